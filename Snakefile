@@ -1,13 +1,17 @@
 from snakemake.utils import min_version
 
-min_version("9.0")
+min_version("9.27")
 
 from poststrat.layout import WORKFLOW_DIR
 from poststrat.pipeline.analyses import ELECTION_SHARES, STATE_CONTEXT, study_files
 from poststrat.pipeline.code import fingerprint
-from poststrat.pipeline.study import DEMO_RECIPES, SURVEY, open_study
+from poststrat.pipeline.frames import keyed_places
+from poststrat.pipeline.resources import needs
+from poststrat.pipeline.run import STAMP, Run
+from poststrat.pipeline.study import SURVEY, open_study
 
-study = open_study(config, workflow.configfiles)
+this_run = Run(workflow)
+study = open_study(config, workflow.configfiles, this_run.makes, this_run.is_module)
 settings = study.config
 ENVIRONMENT = str(WORKFLOW_DIR / "envs" / "poststrat.yaml")
 
@@ -37,10 +41,16 @@ include: "rules/report.smk"
 
 
 rule demo:
-    default_target: True
+    default_target: not this_run.is_module
     input:
         "results/demo/report.html",
         expand(SURVEY, survey=settings.demo.synthetic.survey),
+
+
+rule fetch:
+    input:
+        [study.source_files(name) for name in study.registry.sources],
+        keyed_places(settings),
 
 
 rule frames:
@@ -100,5 +110,13 @@ rule replicate:
         lambda wildcards: expand(FIGURES, name=replicated()),
 
 
+onstart:
+    this_run.sweep()
+
+
 onsuccess:
-    study.print_new_summaries()
+    this_run.print_summaries()
+
+
+onerror:
+    this_run.print_causes()

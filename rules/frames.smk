@@ -1,24 +1,32 @@
 from poststrat.frames.public.assumptions import SOURCES as FRAME_SOURCES
 from poststrat.frames.schemes import load_schemes
 from poststrat.pipeline.frames import FRAME, OWN_FRAME, PLACES, all_frames, own_frames
-from poststrat.vocabulary import vocabulary_files
+from poststrat.vocabulary import demographic_levels
 
 stratum_schemes = load_schemes()
 own_choices = own_frames(settings)
+own_choice = lambda wildcards: own_choices[OWN_FRAME.format(**wildcards)]
 
 
 rule tidy_source:
     input:
         lambda wildcards: study.source_files(wildcards.source),
+        stamp=STAMP,
     output:
         "resources/tidy/{source}.parquet",
     log:
         "logs/frames/tidy_{source}.log",
     # Every frame waits for these, and a public frame is the longest chain of jobs.
     priority: 10
+    group:
+        "inputs"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=2),
     params:
+        files=lambda wildcards: study.checksums(study.source_files(wildcards.source)),
         code=fingerprint("tidy_source"),
     script:
         "../scripts/tidy_source.py"
@@ -27,12 +35,18 @@ rule tidy_source:
 rule public_places:
     input:
         expand("resources/tidy/{source}.parquet", source=FRAME_SOURCES),
+        stamp=STAMP,
     output:
         "resources/places/public/{year}.parquet",
     log:
         "logs/frames/places_public_{year}.log",
+    group:
+        "inputs"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=2),
     params:
         code=fingerprint("public_places"),
     script:
@@ -43,14 +57,21 @@ rule synthetic_places:
     input:
         areas=rules.demo_synthetic_inputs.output.areas,
         places=rules.demo_synthetic_inputs.output.places,
+        stamp=STAMP,
     output:
         "resources/places/synthetic/{year}.parquet",
     log:
         "logs/frames/places_synthetic_{year}.log",
+    group:
+        "inputs"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=2),
     params:
         source="synthetic",
+        levels=demographic_levels(),
         code=fingerprint("plain_places"),
     script:
         "../scripts/plain_places.py"
@@ -65,16 +86,23 @@ for plain_source, plain in settings.frames.items():
             input:
                 areas=plain.areas,
                 places=plain.places,
-                vocabulary=vocabulary_files(),
+                stamp=STAMP,
             output:
                 f"resources/places/{plain_source}/{{year,{plain.years[0]}}}.parquet",
             log:
                 f"logs/frames/places_{plain_source}_{{year}}.log",
+            group:
+                "inputs"
             conda:
                 ENVIRONMENT
+            threads: 1
+            resources:
+                **needs(mem_mb=1000, runtime=5, mem_per_input=10),
             params:
                 source=plain_source,
                 listed_from=plain.listed_from,
+                files=lambda wildcards, files=[plain.areas, plain.places]: study.checksums(files),
+                levels=demographic_levels(),
                 code=fingerprint("plain_places"),
             script:
                 "../scripts/plain_places.py"
@@ -82,20 +110,25 @@ for plain_source, plain in settings.frames.items():
 
 rule own_frame:
     input:
-        file=lambda wildcards: own_choices[OWN_FRAME.format(**wildcards)].file,
-        vocabulary=vocabulary_files(),
+        file=lambda wildcards: own_choice(wildcards).file,
+        stamp=STAMP,
     output:
         OWN_FRAME,
     log:
         "logs/frames/own_{name}.log",
     wildcard_constraints:
         name=r"\w+\.\w+",
+    group:
+        "inputs"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=5, mem_per_input=10),
     params:
-        renaming=lambda wildcards: own_choices[OWN_FRAME.format(**wildcards)].model_dump(
-            include={"columns", "levels"}
-        ),
+        renaming=lambda wildcards: own_choice(wildcards).model_dump(include={"columns", "levels"}),
+        files=lambda wildcards: study.checksums(own_choice(wildcards).file),
+        levels=demographic_levels(),
         code=fingerprint("own_frame"),
     script:
         "../scripts/own_frame.py"
@@ -104,12 +137,18 @@ rule own_frame:
 rule frame:
     input:
         PLACES,
+        stamp=STAMP,
     output:
         FRAME,
     log:
         "logs/frames/{source}_{year}_{scheme}.log",
+    group:
+        "inputs"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=2),
     params:
         strata=lambda wildcards: repr(stratum_schemes.strata(wildcards.scheme)),
         code=fingerprint("frame"),
@@ -121,12 +160,18 @@ rule frames_database:
     input:
         frames=[*all_frames(settings.frames), *own_choices],
         places=all_frames(settings.frames, PLACES),
+        stamp=STAMP,
     output:
         "results/frames.duckdb",
     log:
         "logs/frames/database.log",
+    group:
+        "inputs"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=2000, runtime=5),
     params:
         code=fingerprint("frames_database"),
     script:

@@ -1,4 +1,4 @@
-from poststrat.pipeline.config import DEMO_ANALYSIS
+from poststrat.pipeline.estimation import DEMO_ANALYSIS
 from poststrat.pipeline.skipped import replicable, skipped, subsampled_items
 
 FIGURES = "results/{name}/figures"
@@ -13,15 +13,14 @@ replicated = lambda: [Path(file).parent.name for file in replicable(study)]
 
 rule estimates_report:
     input:
-        fits=lambda wildcards: expand(
-            FITS, question=study.plan(wildcards.analysis).questions, **wildcards
-        ),
+        fits=lambda wildcards: expand(FITS, question=plan(wildcards).questions, **wildcards),
         samples=lambda wildcards: expand(
             rules.estimate.output.sample,
-            question=study.plan(wildcards.analysis).questions,
+            question=plan(wildcards).questions,
             **wildcards,
         ),
-        map=lambda wildcards: study.plan(wildcards.analysis).settings.map_file or [],
+        map=lambda wildcards: plan(wildcards).settings.map_file or [],
+        stamp=STAMP,
     output:
         multiext("results/estimates/{analysis}/estimates", ".csv", ".parquet"),
         multiext("results/estimates/{analysis}/subgroups", ".csv", ".parquet"),
@@ -31,10 +30,15 @@ rule estimates_report:
         config="results/estimates/{analysis}/config.yaml",
     log:
         "logs/estimates/{analysis}/report.log",
+    group:
+        "reports"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=2),
     params:
-        about=lambda wildcards: study.plan(wildcards.analysis).about(),
+        about=lambda wildcards: plan(wildcards).about(),
         snapshot=lambda wildcards: settings.analysis_snapshot(wildcards.analysis),
         code=fingerprint("estimates_report"),
     script:
@@ -49,14 +53,20 @@ rule demo_report:
         synthetic=FITS.format(analysis=DEMO_ANALYSIS, question="support"),
         truth=rules.demo_synthetic_inputs.output.truth,
         tiles=rules.demo_synthetic_inputs.output.tiles,
+        stamp=STAMP,
     output:
         "results/demo/report.html",
         "results/demo/scores.csv",
         "results/demo/summary.txt",
     log:
         "logs/demo/report.log",
+    group:
+        "reports"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=2),
     params:
         code=fingerprint("demo_report"),
     script:
@@ -66,14 +76,20 @@ rule demo_report:
 rule study_figures:
     input:
         study_files("{name}"),
+        stamp=STAMP,
     output:
         directory(FIGURES),
     log:
         "logs/{name}/figures.log",
     wildcard_constraints:
         name=r"\w+",
+    group:
+        "reports"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=2),
     params:
         preset=settings.preset,
         code=fingerprint("study_figures"),
@@ -87,6 +103,7 @@ rule replication_report:
         extras=lambda wildcards: [
             file for name, file in EXTRA_TABLES.items() if name in replicated()
         ],
+        stamp=STAMP,
     output:
         "results/results.duckdb",
         "results/claims.csv",
@@ -95,10 +112,14 @@ rule replication_report:
         page="results/report.html",
     log:
         "logs/replicate.log",
+    group:
+        "reports"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=2),
     params:
-        recipes={name: str(path) for name, path in study.recipes.items()},
         skipped=lambda wildcards: skipped(study),
         preset=settings.preset,
         code=fingerprint("replication_report"),

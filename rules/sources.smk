@@ -1,4 +1,4 @@
-for name, source in study.registry.sources.items():
+for name in study.registry.sources:
 
     rule:
         name:
@@ -10,28 +10,43 @@ for name, source in study.registry.sources.items():
         localrule: True
         conda:
             ENVIRONMENT
+        threads: 1
+        resources:
+            **needs(mem_mb=300, runtime=10),
         params:
             name=name,
             folder=lambda wildcards, output: Path(output[0]).parents[1],
-            checksums=[file.sha256 for file in source.files],
+            files=study.checksums(study.source_files(name)),
         script:
             "../scripts/fetch.py"
 
 
+state_sources = {
+    "results": study.source_files("election_results")[0],
+    "covariates": study.source_files("state_covariates")[0],
+    "cities": study.source_files("city_populations")[0],
+}
+
+
 rule state_tables:
     input:
-        results=study.source_files("election_results")[0],
-        covariates=study.source_files("state_covariates")[0],
-        cities=study.source_files("city_populations")[0],
+        **state_sources,
+        stamp=STAMP,
     output:
         results="resources/tables/election_results.parquet",
         shares=ELECTION_SHARES,
         context=STATE_CONTEXT,
     log:
         "logs/sources/state_tables.log",
+    group:
+        "inputs"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=2),
     params:
+        files=study.checksums(state_sources),
         code=fingerprint("state_tables"),
     script:
         "../scripts/state_tables.py"
@@ -39,16 +54,22 @@ rule state_tables:
 
 rule demo_real_inputs:
     input:
-        recipe=DEMO_RECIPES / "demo_cces_2016.yaml",
+        stamp=STAMP,
     output:
         recipe="resources/demo/demo_cces_2016.yaml",
         poll="resources/demo/demo_cces_2016.csv",
         context="resources/demo/cces_2016_context.csv",
     log:
         "logs/demo/real_inputs.log",
+    group:
+        "inputs"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=2),
     params:
+        recipe=lambda wildcards: study.recoding("demo_cces_2016"),
         code=fingerprint("demo_real_inputs"),
     script:
         "../scripts/demo_real_inputs.py"
@@ -56,7 +77,7 @@ rule demo_real_inputs:
 
 rule demo_synthetic_inputs:
     input:
-        recipe=DEMO_RECIPES / "demo_synthetic.yaml",
+        stamp=STAMP,
     output:
         recipe="resources/demo/demo_synthetic.yaml",
         poll="resources/demo/demo_synthetic.csv",
@@ -67,10 +88,16 @@ rule demo_synthetic_inputs:
         tiles="resources/demo/synthetic_country/map.csv",
     log:
         "logs/demo/synthetic_inputs.log",
+    group:
+        "inputs"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=2),
     params:
         seed=settings.seed,
+        recipe=lambda wildcards: study.recoding("demo_synthetic"),
         code=fingerprint("demo_synthetic_inputs"),
     script:
         "../scripts/demo_synthetic_inputs.py"

@@ -1,8 +1,8 @@
 import pandas as pd
 
-from poststrat.pipeline.config import Sampling
 from poststrat.pipeline.job import job
-from poststrat.pipeline.studies.auto import AutoStudy
+from poststrat.pipeline.sampling import Sampling
+from poststrat.pipeline.studies.auto import AutoItems
 from poststrat.storage import write_parquet
 from poststrat.studies.auto_study import item_estimates
 
@@ -11,7 +11,7 @@ with job(snakemake):
         pd.read_parquet(snakemake.input.survey),
         snakemake.wildcards.question,
         snakemake.input.get("context"),
-        AutoStudy.model_validate_json(snakemake.params.study),
+        AutoItems.model_validate_json(snakemake.params.study),
         Sampling.model_validate_json(snakemake.params.sampling),
     )
     write_parquet(estimates, snakemake.output[0])

@@ -5,6 +5,6 @@ from poststrat.studies.outputs import read_parts, write_study
 
 with job(snakemake):
     study = ClusterSimulation.model_validate_json(snakemake.params.study)
-    estimates = in_order(read_parts(snakemake.input))
+    estimates = in_order(read_parts(snakemake.input.parts))
     scores, summary = score_simulation(estimates, study)
     write_study(snakemake.output, estimates, scores, summary, snakemake.params.snapshot)

@@ -1,11 +1,12 @@
 from pathlib import Path
 
 from poststrat.pipeline.job import job
+from poststrat.pipeline.recipes import DEMO_RECIPES
 from poststrat.studies.demo_inputs import copy_recipe, write_synthetic
 
 with job(snakemake):
     output = snakemake.output
-    copy_recipe(snakemake.input.recipe, output.recipe)
+    copy_recipe(DEMO_RECIPES["demo_synthetic"], output.recipe)
     write_synthetic(
         snakemake.params.seed, Path(output.areas).parent, output.poll, output.context, output.truth
     )

@@ -1,7 +1,9 @@
 import pandas as pd
 
-from poststrat.pipeline.config import QuestionFits, Sampling
+from poststrat.pipeline.estimation import QuestionFits
 from poststrat.pipeline.job import job
+from poststrat.pipeline.recipes import recipe_for_job
+from poststrat.pipeline.sampling import Sampling
 from poststrat.storage import write_parquet
 from poststrat.studies.answered import question_diagnostics
 from poststrat.studies.questions import estimate_question
@@ -9,7 +11,8 @@ from poststrat.surveys.pooling import pool_recipes
 
 with job(snakemake):
     fits = QuestionFits.model_validate_json(snakemake.params.fits)
-    survey = pool_recipes(**snakemake.params.sample, questions=fits.questions)
+    surveys = {name: (recipe_for_job(name), raw) for name, raw in snakemake.params.raw.items()}
+    survey = pool_recipes(surveys, **snakemake.params.pooling, questions=fits.questions)
     frame = pd.read_parquet(snakemake.input.frame)
     estimates = estimate_question(
         survey,

@@ -1,7 +1,7 @@
 import pandas as pd
 
-from poststrat.pipeline.config import Sampling
 from poststrat.pipeline.job import job
+from poststrat.pipeline.sampling import Sampling
 from poststrat.pipeline.studies.pooling import PoolingStudy
 from poststrat.storage import write_parquet
 from poststrat.studies.pooling import pooling_estimates

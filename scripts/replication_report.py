@@ -1,13 +1,14 @@
 from pathlib import Path
 
 from poststrat.pipeline.job import job
+from poststrat.pipeline.recipes import recipe_paths
 from poststrat.report.replication import write_replication
 
 with job(snakemake):
     write_replication(
         [Path(path).parent.name for path in snakemake.input.studies],
         snakemake.input.extras,
-        snakemake.params.recipes,
+        recipe_paths(),
         snakemake.params.skipped,
         snakemake.params.preset,
         Path(snakemake.output.page).parent,

@@ -1,5 +1,5 @@
-from poststrat.pipeline.config import Sampling
 from poststrat.pipeline.job import job
+from poststrat.pipeline.sampling import Sampling
 from poststrat.pipeline.studies.stacking import StackingSimulation
 from poststrat.storage import write_parquet
 from poststrat.studies.stacking_simulation import simulate

@@ -9,6 +9,8 @@ from scipy.special import expit
 
 settings.register_profile("quick", derandomize=True, max_examples=25, deadline=None)
 settings.load_profile("quick")
+# Wherever SLURM is installed, its plugin asks for a controller each time that Snakemake starts.
+os.environ["SLURM_CONF"] = os.devnull
 
 
 @pytest.fixture(scope="session")

@@ -1,3 +1,7 @@
 cores: all
 rerun-incomplete: true
 quiet: [rules, host, reason]
+# Without `code`, which goes by the scripts' dates: rules hold a fingerprint of their code instead.
+rerun-triggers: [mtime, params, input, software-env]
+# Under any scheduler, how many unconnected parts of each group make one submission.
+group-components: {inputs: 1000, estimates: 4, fits: 4, reports: 1000}

@@ -4,12 +4,18 @@ from poststrat.pipeline.frames import FRAME
 rule cluster_runs:
     input:
         FRAME.format(source="public", year=1980, scheme="three"),
+        stamp=STAMP,
     output:
         "results/clusters/runs/{batch}.parquet",
     log:
         "logs/clusters/{batch}.log",
+    group:
+        "fits"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=15),
     params:
         study=settings.clusters.model_dump_json(exclude={"compare"}),
         sampling=settings.sampling_for(settings.clusters),
@@ -20,13 +26,19 @@ rule cluster_runs:
 
 rule cluster_scores:
     input:
-        expand(rules.cluster_runs.output, batch=settings.clusters.batches()),
+        parts=expand(rules.cluster_runs.output, batch=settings.clusters.batches()),
+        stamp=STAMP,
     output:
         study_files("clusters"),
     log:
         "logs/clusters/scores.log",
+    group:
+        "reports"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=2),
     params:
         study=settings.clusters.model_dump_json(),
         snapshot=settings.snapshot("clusters"),

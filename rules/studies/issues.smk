@@ -10,13 +10,20 @@ from poststrat.pipeline.validation_inputs import (
 rule state_mood:
     input:
         study.source_files("state_correlates"),
+        stamp=STAMP,
     output:
         STATE_MOOD,
     log:
         "logs/sources/state_mood.log",
+    group:
+        "inputs"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=2),
     params:
+        files=study.checksums(study.source_files("state_correlates")),
         code=fingerprint("state_mood"),
     script:
         "../../scripts/state_mood.py"
@@ -29,13 +36,19 @@ rule issue_estimates:
             wildcards.survey, settings.issues.polls[wildcards.survey].frame
         ),
         context=STATE_CONTEXT,
+        stamp=STAMP,
     output:
         estimates="results/issues/polls/{survey}.parquet",
         clusters="results/issues/polls/{survey}.clusters.parquet",
     log:
         "logs/issues/{survey}.log",
+    group:
+        "fits"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=15),
     params:
         fits=lambda wildcards: issue_fits(study, wildcards.survey),
         sampling=settings.sampling_for(settings.issues),
@@ -53,15 +66,22 @@ rule issue_scores:
             "issues", rules.issue_estimates.output.clusters, issue_polls(study)
         ),
         benchmarks=lambda wildcards: list(benchmark_files(study).values()),
+        stamp=STAMP,
     output:
         study_files("issues"),
         clusters="results/issues/who_represents.csv",
     log:
         "logs/issues/scores.log",
+    group:
+        "reports"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=2),
     params:
         benchmarks=lambda wildcards: list(benchmark_files(study)),
+        files=lambda wildcards: study.checksums(benchmark_files(study)),
         issues=settings.issues.model_dump_json(),
         snapshot=settings.snapshot("issues"),
         skipped=lambda wildcards: skipped_issues(study),

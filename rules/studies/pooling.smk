@@ -6,12 +6,18 @@ rule pooling_estimates:
     input:
         unpack(lambda wildcards: pooling_inputs(study, wildcards.survey)),
         context=STATE_CONTEXT,
+        stamp=STAMP,
     output:
         "results/pooling/polls/{survey}.parquet",
     log:
         "logs/pooling/{survey}.log",
+    group:
+        "fits"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=15),
     params:
         pooling=lambda wildcards: settings.pooling.only(wildcards.survey).model_dump_json(),
         sampling=settings.sampling_for(settings.pooling),
@@ -26,12 +32,18 @@ rule pooling_scores:
             "pooling", rules.pooling_estimates.output[0], pooled_polls(study)
         ),
         results=rules.state_tables.output.results,
+        stamp=STAMP,
     output:
         study_files("pooling"),
     log:
         "logs/pooling/scores.log",
+    group:
+        "reports"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=2),
     params:
         share=settings.pooling.share,
         snapshot=settings.snapshot("pooling"),

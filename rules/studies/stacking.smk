@@ -1,10 +1,17 @@
 rule stacking_runs:
+    input:
+        stamp=STAMP,
     output:
         "results/stacking/runs/{rho}_{half}.parquet",
     log:
         "logs/stacking/{rho}_{half}.log",
+    group:
+        "fits"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=15),
     params:
         study=settings.stacking.model_dump_json(exclude={"compare"}),
         sampling=settings.sampling_for(settings.stacking),
@@ -15,17 +22,23 @@ rule stacking_runs:
 
 rule stacking_scores:
     input:
-        expand(
+        parts=expand(
             rules.stacking_runs.output,
             rho=settings.stacking.rhos,
             half=[1, 2][: settings.stacking.runs],
         ),
+        stamp=STAMP,
     output:
         study_files("stacking"),
     log:
         "logs/stacking/scores.log",
+    group:
+        "reports"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, runtime=2),
     params:
         snapshot=settings.snapshot("stacking"),
         compare=settings.stacking.compare,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT_VERSION = 1
+SCRATCH_PATTERN = ".*.poststrat-part*"
 
 _FORMULA = re.compile(r"\s*([=@]|[-+](?![\d.]*$))")
 
@@ -21,14 +23,25 @@ _FORMULA = re.compile(r"\s*([=@]|[-+](?![\d.]*$))")
 def atomic(path: str | Path) -> Iterator[Path]:
     """Yield a scratch path that replaces `path` only if the block finishes."""
     path = Path(path)
-    scratch = path.with_name(f".{path.stem}.{os.getpid()}.part{path.suffix}")
+    scratch = path.with_name(f".{path.stem}.{os.getpid()}.poststrat-part{path.suffix}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield scratch
         scratch.replace(path)
+    except OSError as error:
+        # A full disk names no file, and the scratch name would mean nothing to users.
+        if error.errno and str(error.filename or scratch) == str(scratch):
+            raise OSError(f"Cannot write {path}: {os.strerror(error.errno)}.") from None
+        raise
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def checksum(path: Path) -> str:
+    """A file's SHA-256."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def write_parquet(table: pd.DataFrame, path: str | Path) -> None:

@@ -2,7 +2,8 @@ import json
 
 import pandas as pd
 
-from poststrat.pipeline.config import QuestionFits, Sampling
+from poststrat.pipeline.estimation import QuestionFits
+from poststrat.pipeline.sampling import Sampling
 from poststrat.report.estimates import About, write_analysis
 from poststrat.studies.answered import question_diagnostics
 from poststrat.studies.questions import estimate_question

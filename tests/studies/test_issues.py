@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from poststrat import ConfigError, DataError
-from poststrat.pipeline.config import Sampling, load_config
+from poststrat.pipeline.config import load_config
+from poststrat.pipeline.sampling import Sampling
 from poststrat.pipeline.studies.issues import Benchmark, IssueFits
 from poststrat.studies.benchmarks import read_benchmark, survey_means
 from poststrat.studies.issues import estimate_issues, score_issues

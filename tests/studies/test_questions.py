@@ -7,7 +7,8 @@ from scipy import stats
 
 from poststrat import ConfigError, DataError
 from poststrat.estimators.results import Estimates
-from poststrat.pipeline.config import Known, QuestionFits, Sampling
+from poststrat.pipeline.estimation import Known, QuestionFits
+from poststrat.pipeline.sampling import Sampling
 from poststrat.report.estimates import About, write_analysis
 from poststrat.studies.area_results import refuse_reversed
 from poststrat.studies.categories import summing_to_one

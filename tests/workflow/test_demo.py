@@ -1,6 +1,5 @@
 import re
 import shutil
-from functools import partial
 
 import pandas as pd
 import pytest
@@ -19,18 +18,9 @@ def source(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def run(run, source):
-    return partial(run, PYTHONPATH=str(source / "src"))
-
-
-@pytest.fixture(scope="module")
-def demo(run, tmp_path_factory):
+def demo(run, source, tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
-    return folder, run(folder)
-
-
-def planned(output):
-    return set(re.findall(r"^(?:local)?rule (\w+):", output, re.MULTILINE))
+    return folder, run(folder, PYTHONPATH=str(source / "src"))
 
 
 def test_the_demo_needs_no_download_and_ends_with_scores_and_a_page(demo):
@@ -55,24 +45,29 @@ def test_the_models_beat_disaggregation_and_cmrp_beats_mrp_on_clusters(demo):
     ("edited", "rerun"),
     [
         ("src/poststrat/cli.py", set()),
+        ("src/poststrat/pipeline/studies/clusters.py", set()),
+        ("scripts/demo_report.py", {"demo_report"}),
         ("src/poststrat/report/page.html", {"demo_report"}),
         ("src/poststrat/multilevel/blocks.py", {"estimate", "demo_subsample", "demo_report"}),
         ("src/poststrat/frames/sql/assign_strata.sql", {"frame", "estimate", "demo_report"}),
     ],
 )
-def test_editing_code_reruns_the_rules_that_use_it(run, demo, source, edited, rerun):
+def test_editing_code_reruns_the_rules_that_use_it(planned, demo, source, edited, rerun):
     original = (source / edited).read_bytes()
     (source / edited).write_bytes(original + b"\n")
     try:
-        output = run(demo[0], "--dry-run", "--quiet", "host")
+        assert planned(demo[0], "demo", PYTHONPATH=str(source / "src")) == rerun
     finally:
         (source / edited).write_bytes(original)
-    assert planned(output) - {"demo"} == rerun
 
 
-def test_a_changed_setting_reruns_what_it_affects(run, demo):
-    output = run(demo[0], "-n", "--quiet", "host", "--config", "demo={real: {repeats: 2}}")
-    assert planned(output) == {"demo_subsample", "demo_report", "demo"}
+def test_the_same_code_in_another_folder_reruns_nothing(planned, demo):
+    assert planned(demo[0], "demo") == set()
+
+
+def test_a_changed_setting_reruns_what_it_affects(planned, demo):
+    changed = ["--config", "demo={real: {repeats: 2}}", "variants={unused: {extends: [mrp]}}"]
+    assert planned(demo[0], "demo", options=changed) == {"demo_subsample", "demo_report"}
 
 
 def test_a_bad_config_stops_before_any_job(run, configure, tmp_path):

@@ -1,29 +1,22 @@
 """One entry of `estimates`, with its defaults filled in from the recipes."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from hashlib import sha256
 from pathlib import Path
 
 from poststrat.errors import ConfigError, listing
 from poststrat.estimators.methods import DIRECT, resolve
-from poststrat.pipeline.config import (
-    Estimation,
-    Fitting,
-    Known,
-    QuestionFits,
-    Sampling,
-    base_method,
-)
+from poststrat.pipeline.estimation import Estimation, Fitting, Known, QuestionFits
+from poststrat.pipeline.frames import KEYED
+from poststrat.pipeline.recipes import meaning
+from poststrat.pipeline.sampling import Sampling, base_method
 from poststrat.surveys.coarsening import common_scheme, load_in_scheme
-from poststrat.surveys.inheritance import read_recipe
 from poststrat.surveys.recipe import Recipe
 
 STATE_CONTEXT = "resources/tables/state_context.parquet"
 ANALYSIS = "results/estimates/{analysis}"
 FITS = ANALYSIS + "/fits/{question}.parquet"
-US_SOURCES = ("public", "nhgis", "census_api")
+US_SOURCES = ("public", *KEYED)
 ELECTION_SHARES = "resources/tables/democratic_shares.parquet"
 STUDY_FILES = ("scores.csv", "estimates.parquet", "summary.txt", "config.yaml")
 
@@ -85,6 +78,10 @@ class Plan:
         names = [*(file.name for file in files), f"the {frame.source} frame"]
         return [name for name in names if "synthetic" in name.lower()]
 
+    @property
+    def pooling(self) -> dict[str, object]:
+        return {"scheme": self.scheme, "shared_clusters": self.settings.shared_clusters}
+
     def fits(self, question: str) -> QuestionFits:
         shared = self.settings.model_dump(include={*Fitting.model_fields, "by"})
         history, known = self.settings.history.get(question), self.settings.known
@@ -101,16 +98,10 @@ class Plan:
         fits = self.fits(question)
         return [file for file in (fits.history, fits.known and fits.known.results) if file]
 
-    def recoding(self, question: str) -> str:
-        """A digest of the recipes, without what they say of other questions."""
-        parts: list[object] = []
-        for path in self.paths.values():
-            content = read_recipe(path)[0]
-            blocks = [content["questions"].get(name, {}) for name in self.fits(question).questions]
-            parts.append(content | {"title": "", "questions": [x | {"text": ""} for x in blocks]})
-        # The files are inputs of the rule, and their folders differ between installations.
-        text = json.dumps(parts, sort_keys=True, default=lambda path: path.name)
-        return sha256(text.encode()).hexdigest()[:16]
+    def recoding(self, question: str) -> list[str]:
+        """Digests of the recipes, without what they say of other questions."""
+        asked = self.fits(question).questions
+        return [meaning(path, self.scheme, asked) for path in self.paths.values()]
 
     def about(self) -> dict[str, object]:
         """What the results say of themselves."""

@@ -14,18 +14,18 @@ from poststrat.errors import ConfigError, DataError, PoststratError, listing
 from poststrat.estimators.matching import complete_respondents
 from poststrat.frames.own import read_own_frame
 from poststrat.frames.schemes import load_schemes
-from poststrat.layout import WORKFLOW_DIR
 from poststrat.multilevel.prediction import require_levels
 from poststrat.pipeline.analyses import ELECTION_SHARES, STATE_CONTEXT, Plan
 from poststrat.pipeline.config import (
     CONFIG_FILE,
     Config,
-    Estimation,
     config_content,
     load_config,
     refuse_stray_config,
 )
-from poststrat.pipeline.study import OWN_RECIPES, Study
+from poststrat.pipeline.estimation import Estimation
+from poststrat.pipeline.recipes import OWN_RECIPES
+from poststrat.pipeline.study import Study
 from poststrat.settings import validate
 from poststrat.studies.area_results import read_history, read_known, refuse_reversed
 from poststrat.studies.runs import with_context
@@ -82,7 +82,7 @@ def _usable_part(found: Findings) -> Config:
     content: dict[str, Any] = {}
     with found.noting():
         content = config_content()
-    usable = config_content(WORKFLOW_DIR)
+    usable = config_content(None)
     analyses = content.get("estimates")
     parts = [{"variants": content.get("variants")}, {"frames": content.get("frames")}]
     for name, entry in analyses.items() if isinstance(analyses, dict) else []:

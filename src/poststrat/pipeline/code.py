@@ -1,6 +1,6 @@
 """Fingerprints of the package code that a script uses.
 
-Snakemake notices an edited script, but not an edited module. A rule holds this fingerprint as
+Snakemake notices a script's date, but not an edited module. A rule holds this fingerprint as
 a parameter, so results are rebuilt when, and only when, code that made them changes.
 """
 
@@ -10,18 +10,20 @@ from hashlib import sha256
 from pathlib import Path
 
 from poststrat.layout import CONFIG_DIR, PACKAGE_DIR, WORKFLOW_DIR
+from poststrat.storage import checksum
 
 # Parsing every module would cost each run, and each job on a cluster, a third of a second.
 _IMPORT = re.compile(r"^\s*from (poststrat[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _QUOTED_NAME = re.compile(r'"([\w.]+)"')
 # Rules take just the entries that they use from these, as parameters.
 _READ_IN_PART = {"config.yaml", "sources.yaml"}
+_checksum = cache(checksum)
 
 
 def code_files(script: Path) -> list[Path]:
-    """The modules that a script imports, however deeply, and the data files that they name."""
+    """A script, the modules that it imports, however deeply, and the data files that they name."""
     found: set[Path] = set()
-    pending = list(_uses(script))
+    pending = [script]
     while pending:
         path = pending.pop()
         if path not in found:
@@ -33,13 +35,8 @@ def code_files(script: Path) -> list[Path]:
 @cache
 def fingerprint(script: str) -> str:
     """A digest of all that `scripts/SCRIPT.py` uses, wherever the package is installed."""
-    digests = sorted(map(_digest, code_files(WORKFLOW_DIR / "scripts" / f"{script}.py")))
-    return sha256(b"".join(digests)).hexdigest()[:16]
-
-
-@cache
-def _digest(path: Path) -> bytes:
-    return sha256(path.read_bytes()).digest()
+    digests = sorted(map(_checksum, code_files(WORKFLOW_DIR / "scripts" / f"{script}.py")))
+    return sha256("".join(digests).encode()).hexdigest()[:16]
 
 
 @cache

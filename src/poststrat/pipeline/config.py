@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 import yaml
-from pydantic import Field, field_validator, model_validator
+from pydantic import field_validator, model_validator
 
 from poststrat.errors import ConfigError, listing
-from poststrat.estimators.methods import DIRECT, Method, resolve
 from poststrat.layout import CONFIG_DIR
-from poststrat.pipeline.frames import FrameChoice, FrameSets
-from poststrat.pipeline.names import Columns, Name, Names
+from poststrat.pipeline.estimation import DEMO_ANALYSIS, Estimation
+from poststrat.pipeline.frames import FrameSets
+from poststrat.pipeline.names import Name
+from poststrat.pipeline.sampling import Sampling
 from poststrat.pipeline.studies.auto import AutoStudy
 from poststrat.pipeline.studies.clusters import ClusterSimulation
 from poststrat.pipeline.studies.elections import Elections
@@ -25,94 +26,14 @@ from poststrat.settings import Settings, SettingsFile, merge, read_yaml, validat
 
 CONFIG_FILE = CONFIG_DIR / "config.yaml"
 OWN_CONFIG = Path("config/config.yaml")
-UNWEIGHTED, BY_ML = "_unweighted", "_ml"
-DEMO_ANALYSIS = "demo_synthetic"
-
-
-def base_method(name: str) -> str:
-    """In the workflow, NAME_ml fits by maximum likelihood and NAME_unweighted without weights."""
-    return name.removesuffix(UNWEIGHTED).removesuffix(BY_ML)
-
-
-class Known(Settings):
-    """True results of one question by state: a table with `value`, or "elections"."""
-
-    question: Name
-    results: Path
-
-
-class Fitting(Settings):
-    """How to fit a question."""
-
-    methods: Names
-    context: Columns = []
-    context_file: Path | None = None
-    inference: Literal["posterior", "ml"] = "posterior"
-
-
-class Estimation(Fitting):
-    """An entry of `estimates`. What is left out comes from the recipes."""
-
-    survey: Names
-    frame: FrameChoice
-    questions: Names | None = None
-    demographics: Columns | None = None
-    by: list[Columns] = []
-    scheme: Name | None = None
-    shared_clusters: list[Names] = []
-    map_file: Path | None = None
-    history: dict[Name, Path] = {}
-    known: Known | None = None
-
-    @field_validator("by", "shared_clusters", mode="before")
-    @classmethod
-    def _names_are_one_group(cls, given: object) -> object:
-        flat = isinstance(given, list) and given and all(isinstance(x, str) for x in given)
-        return [given] if flat or isinstance(given, str) else given
-
-    @model_validator(mode="after")
-    def _sharers_are_pooled(self) -> Self:
-        sharers = [survey for group in self.shared_clusters for survey in group]
-        if strangers := [survey for survey in sharers if survey not in self.survey]:
-            raise ValueError(f"shared_clusters names {listing(strangers)}, which survey does not")
-        if len(set(sharers)) < len(sharers) or any(len(g) < 2 for g in self.shared_clusters):
-            raise ValueError("shared_clusters takes groups of two or more surveys, none repeated")
-        return self
-
-
-class QuestionFits(Fitting):
-    """What one job fits."""
-
-    question: Name
-    demographics: Columns
-    by: list[Columns]
-    history: Path | None = None
-    known: Known | None = None
-
-    @property
-    def questions(self) -> list[str]:
-        """The questions that it reads."""
-        return [self.question, *([self.known.question] if self.known else [])]
 
 
 class Demo(Settings):
     real: Subsampling
     synthetic: Estimation
 
-
-class Sampling(Settings):
-    """What every fit shares."""
-
-    seed: int = Field(ge=0)
-    draws: int = Field(ge=100)
-    variants: dict[Name, Method] = {}
-
-    def required_roles(self, method: str) -> list[str]:
-        """What a method cannot do without. An unknown method is an error."""
-        name = base_method(method)
-        if name == DIRECT and name not in self.variants:
-            return []
-        return list(resolve(name, self.variants).requires)
+    def named_methods(self) -> list[str]:
+        return self.real.named_methods() + self.synthetic.methods
 
 
 class Config(SettingsFile, Sampling):
@@ -128,20 +49,21 @@ class Config(SettingsFile, Sampling):
     auto: AutoStudy
     demo: Demo
 
-    @property
-    def sampling(self) -> Sampling:
-        return Sampling(seed=self.seed, draws=self.draws, variants=self.variants)
-
-    def sampling_for(self, study: StudySettings) -> str:
+    def sampling_for(self, study: StudySettings | Estimation) -> str:
         """As JSON, for a rule's parameters."""
-        return self.sampling.model_copy(
-            update={"draws": study.draws or self.draws}
+        draws = study.draws if isinstance(study, StudySettings) else None
+        variants = self.variants_behind(study.named_methods())
+        return Sampling(
+            seed=self.seed, draws=draws or self.draws, variants=variants
         ).model_dump_json()
 
     def snapshot(self, section: str) -> str:
         """The settings behind one study's results, as a config file."""
+        parts = self.estimates.values() if section == "estimates" else [getattr(self, section)]
+        variants = self.variants_behind(name for part in parts for name in part.named_methods())
         keys = {"format_version", section, *Sampling.model_fields}
-        content = _with_removals(self.model_dump(mode="json", include=keys), _defaults())
+        used = self.model_copy(update={"variants": variants}).model_dump(mode="json", include=keys)
+        content = _with_removals(used, _defaults())
         kept = {key: value for key, value in content.items() if key in keys}
         return yaml.safe_dump(kept, sort_keys=False)
 
@@ -153,9 +75,8 @@ class Config(SettingsFile, Sampling):
 
     @model_validator(mode="after")
     def _methods_exist(self) -> Self:
-        studies = [x for _, x in [*self, *self.demo] if isinstance(x, StudySettings)]
-        listed = [name for study in studies for name in study.named_methods()]
-        for name in [*self.variants, *listed, *self.demo.synthetic.methods]:
+        studies = [x for _, x in self if isinstance(x, StudySettings | Demo)]
+        for name in [*self.variants, *(name for x in studies for name in x.named_methods())]:
             self.required_roles(name)
         return self
 
@@ -185,17 +106,18 @@ def _defaults(preset: object = None) -> dict[str, Any]:
 
 
 def config_content(
-    folder: Path = Path(), overrides: dict[str, Any] | None = None
+    folder: Path | None = Path(), overrides: dict[str, Any] | None = None
 ) -> dict[str, Any]:
-    """The defaults, then the study folder's own config, then Snakemake's command line."""
-    own, overrides = folder / OWN_CONFIG, overrides or {}
-    changes = read_yaml(own) if own.is_file() else {}
+    """The defaults, then any study folder's own config, then Snakemake's command line."""
+    own, overrides = folder and folder / OWN_CONFIG, overrides or {}
+    changes = read_yaml(own) if own and own.is_file() else {}
     return merge(merge(_defaults((changes | overrides).get("preset")), changes), overrides)
 
 
-def load_config(overrides: dict[str, Any] | None = None, folder: Path = Path()) -> Config:
+def load_config(overrides: dict[str, Any] | None = None, folder: Path | None = Path()) -> Config:
     origin = f"{OWN_CONFIG}, with the options given," if overrides else OWN_CONFIG
-    return validate(Config, config_content(folder, overrides), origin)
+    content = config_content(folder, overrides)
+    return validate(Config, content, origin if folder else "The poststrat module's config")
 
 
 def refuse_stray_config(given: Iterable[str | Path] = ()) -> None:

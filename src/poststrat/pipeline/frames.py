@@ -1,9 +1,10 @@
 """The config's section on frames, and the files that it asks for."""
 
 import re
+from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import (
     AfterValidator,
@@ -21,7 +22,8 @@ from poststrat.settings import Settings
 FRAME = "results/frames/{source}/{year}_{scheme}.parquet"
 OWN_FRAME = "results/frames/own/{name}.parquet"
 PLACES = "resources/places/{source}/{year}.parquet"
-BUILT_IN = ("public", "synthetic", "nhgis", "census_api")
+KEYED = ("nhgis", "census_api")
+BUILT_IN = ("public", "synthetic", *KEYED)
 
 Source = Annotated[str, StringConstraints(pattern=r"^\w+$")]
 
@@ -100,9 +102,19 @@ def all_frames(sets: FrameSets, pattern: str = FRAME) -> list[str]:
 
 def own_frames(settings: object) -> dict[str, FrameChoice]:
     """Every user's own frame that is chosen anywhere in the settings, by its path."""
+    return {choice.path(None): choice for choice in _choices(settings) if choice.file}
+
+
+def keyed_places(settings: Any) -> list[str]:
+    """The place tables that the settings want from the services that need a key."""
+    wanted = [(source, year) for source, each in settings.frames.items() for year in each.years]
+    wanted += [(choice.source, choice.year) for choice in _choices(settings)]
+    return sorted({PLACES.format(source=x, year=year) for x, year in wanted if x in KEYED})
+
+
+def _choices(settings: object) -> Iterator[FrameChoice]:
     if isinstance(settings, FrameChoice):
-        return {settings.path(None): settings} if settings.file else {}
-    if isinstance(settings, BaseModel | dict):
-        settings = list(dict(settings).values())
-    parts = settings if isinstance(settings, list) else []
-    return {path: choice for part in parts for path, choice in own_frames(part).items()}
+        yield settings
+    elif isinstance(settings, BaseModel | dict | list):
+        for part in settings if isinstance(settings, list) else dict(settings).values():
+            yield from _choices(part)

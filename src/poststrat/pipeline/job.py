@@ -1,14 +1,19 @@
 """What every script does around its one call to the package."""
 
 import sys
+import time
 import traceback
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from poststrat.errors import PoststratError
+from poststrat.pipeline.integrity import record_checksums, refuse_damaged
+
+FAILED, FINISHED = "Error: ", "Finished in "
+OUT_OF_MEMORY = "The job ran out of memory. Run fewer at once with --cores, or give it more."
 
 
 @contextmanager
@@ -16,20 +21,40 @@ def plain_errors() -> Iterator[None]:
     """End with the message alone, where Snakemake would wrap an exception in a traceback."""
     try:
         yield
-    except PoststratError as error:
-        sys.exit(f"Error: {error}")
+    except (PoststratError, OSError) as error:
+        sys.exit(f"{FAILED}{error}")
 
 
 @contextmanager
 def job(snakemake: Any) -> Iterator[None]:
-    """Send warnings to the rule's log, and a failure's cause to the terminal as well."""
-    with Path(snakemake.log[0]).open("w", encoding="utf-8") as log, warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: print(f"Warning: {message}", file=log)
+    """Send warnings and the cost to the rule's log, and a failure's cause to the terminal too."""
+
+    def log(text: str, mode: str = "a") -> None:
+        # On a full disk, the log must not hide the cause.
+        with suppress(OSError), Path(snakemake.log[0]).open(mode, encoding="utf-8") as file:
+            file.write(text)
+
+    started = time.perf_counter()
+    log("", "w")
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: log(f"Warning: {message}\n")
         try:
+            refuse_damaged(snakemake.input)
             yield
-        except (PoststratError, OSError) as error:
-            print(f"Error: {error}", file=log)
-            sys.exit(f"\nError: {error}\n")
+            record_checksums(snakemake.output)
+        except (PoststratError, OSError, MemoryError) as error:
+            cause = f"{FAILED}{OUT_OF_MEMORY if isinstance(error, MemoryError) else error}\n"
+            log(cause)
+            sys.exit(f"\n{cause}")
         except Exception:
-            traceback.print_exc(file=log)
+            log(f"{FAILED}{traceback.format_exc()}")
             raise
+    log(f"{FINISHED}{time.perf_counter() - started:.2f} s{_peak_memory()}.\n")
+
+
+def _peak_memory() -> str:
+    if sys.platform != "linux":
+        return ""
+    from resource import RUSAGE_SELF, getrusage
+
+    return f", with at most {getrusage(RUSAGE_SELF).ru_maxrss * 1024 // 10**6} MB"

@@ -1,10 +1,10 @@
 """A study folder: which files each rule reads, given the config and the recipes."""
 
 import sys
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import product
+from os.path import normpath
 from pathlib import Path
 from typing import Any
 
@@ -13,48 +13,39 @@ from poststrat.frames.census.choices import load_choices
 from poststrat.frames.schemes import load_schemes
 from poststrat.pipeline.analyses import (
     ANALYSIS,
-    ELECTION_SHARES,
     STATE_CONTEXT,
     Plan,
     mismatches,
     plan_analysis,
 )
-from poststrat.pipeline.config import (
-    DEMO_ANALYSIS,
-    OWN_CONFIG,
-    Config,
-    load_config,
-    refuse_stray_config,
-)
-from poststrat.pipeline.frames import FrameChoice
+from poststrat.pipeline.config import OWN_CONFIG, Config, load_config, refuse_stray_config
+from poststrat.pipeline.estimation import DEMO_ANALYSIS
+from poststrat.pipeline.frames import KEYED, FrameChoice
+from poststrat.pipeline.integrity import SOURCES
 from poststrat.pipeline.job import plain_errors
+from poststrat.pipeline.recipes import DEMO, DEMO_RECIPES, OWN_RECIPES, meaning, recipe_paths
 from poststrat.pipeline.studies.auto import AutoStudy
 from poststrat.pipeline.studies.subsampling import Subsampling
 from poststrat.sources.registry import load_registry
-from poststrat.surveys.inheritance import SHIPPED_DIR, read_recipe
-from poststrat.surveys.recipe import Recipe, load_recipe, recipe_inputs
+from poststrat.storage import checksum
+from poststrat.surveys.recipe import Recipe, load_recipe
 from poststrat.vocabulary import demographic_levels
 
-SOURCES = "resources/sources"
-DEMO = "resources/demo"
-DEMO_RECIPES = SHIPPED_DIR / "demo"
-OWN_RECIPES = Path("config/surveys")
 SURVEY = "results/surveys/{survey}.parquet"
+
+IsMade = Callable[[str | Path], bool]
 
 
 class Study:
     """The working directory, seen from the Snakefile."""
 
-    def __init__(self, config: Config) -> None:
-        self.started = time.time()
+    def __init__(self, config: Config, is_made: IsMade = lambda path: False) -> None:
         self.config = config
+        self.is_made = cache(is_made)
         self.registry = load_registry()
-        self.recipes = {
-            path.stem: path
-            for folder in (SHIPPED_DIR, OWN_RECIPES)
-            for path in [*sorted(folder.glob("*.yml")), *sorted(folder.glob("*.yaml"))]
-        }
-        self._demo_recipes = {path.stem: path for path in DEMO_RECIPES.glob("*.yaml")}
+        self.recipes = recipe_paths()
+        self._pinned = {f"{SOURCES}/{x}": y for x, y in self.registry.checksums().items()}
+        self._checksum = cache(checksum)
         self._load_recipe = cache(load_recipe)
         self.plan = cache(self._plan)
         # Snakemake may call an input function more than once.
@@ -63,8 +54,31 @@ class Study:
     def source_files(self, name: str) -> list[str]:
         return [f"{SOURCES}/{path}" for path in self.registry.local_paths(name)]
 
+    def is_at_hand(self, path: str | Path) -> bool:
+        return Path(path).is_file() or self.is_made(normpath(path))
+
+    def as_input(self, path: Path) -> str:
+        """Snakemake finds the rule that makes a file only if the path is spelt as that rule's."""
+        return normpath(path) if self.is_made(normpath(path)) else str(path)
+
+    @plain_errors()
+    def checksums(self, *inputs: Any) -> list[str]:
+        """Of the downloads and the users' own files among a rule's inputs, for its parameters.
+
+        Snakemake goes by dates, so it would miss a file replaced by one with an earlier date.
+        """
+        found = []
+        for each in inputs:
+            if isinstance(each, dict | list):
+                found += self.checksums(*(each.values() if isinstance(each, dict) else each))
+            elif each in self._pinned:
+                found.append(self._pinned[each])
+            elif each and not self.is_made(each) and Path(each).is_file():
+                found.append(self._checksum(Path(each)))
+        return found
+
     def recipe_path(self, survey: str) -> Path:
-        known = self.recipes | self._demo_recipes
+        known = self.recipes | DEMO_RECIPES
         if survey not in known:
             raise ConfigError(
                 f"There is no recipe {OWN_RECIPES}/{survey}.yaml. The surveys are "
@@ -76,17 +90,19 @@ class Study:
         return self._load_recipe(self.recipe_path(survey))
 
     def raw_files(self, survey: str) -> list[str]:
-        if survey in self._demo_recipes:
+        if survey in DEMO_RECIPES:
             return [f"{DEMO}/{survey}.csv"]
         recipe = self.recipe(survey)
-        return self.source_files(recipe.source)[:1] if recipe.source else [*map(str, recipe.files)]
+        if recipe.source:
+            return self.source_files(recipe.source)[:1]
+        return [*map(self.as_input, recipe.files)]
 
     def absence(self, survey: str) -> str | None:
         """Which of a survey's files the user has yet to supply, and where to get them."""
-        if survey in self._demo_recipes:
+        if survey in DEMO_RECIPES:
             return None
         recipe = self.recipe(survey)
-        absent = [str(file.resolve()) for file in recipe.files if not file.is_file()]
+        absent = [normpath(file) for file in recipe.files if not self.is_at_hand(file)]
         if not absent:
             return None
         return f"The survey {survey!r} needs {', '.join(absent)}. {recipe.obtain or ''}".strip()
@@ -103,13 +119,15 @@ class Study:
     def survey_inputs(self, survey: str) -> dict[str, Any]:
         if absence := self.absence(survey):
             raise ConfigError(absence)
-        if survey in self._demo_recipes:
-            return {"recipe": f"{DEMO}/{survey}.yaml", "raw": self.raw_files(survey)}
-        return {
-            "recipe": self.recipes[survey],
-            "raw": self.raw_files(survey),
-            "definitions": recipe_inputs(self.recipes[survey]),
-        }
+        table = None if survey in DEMO_RECIPES else self.recipe(survey).state.table
+        if table and not self.is_at_hand(table):
+            raise ConfigError(f"The recipe {survey!r} names {table}, but there is no such file.")
+        return {"raw": self.raw_files(survey), "areas": [self.as_input(table)] if table else []}
+
+    def recoding(self, survey: str, scheme: str | None = None) -> list[str]:
+        """Digests of all that decides how a survey is recoded."""
+        files = self.checksums(self.survey_inputs(survey))
+        return [meaning(self.recipe_path(survey), scheme), *files]
 
     @plain_errors()
     def frame_for(self, survey: str, choice: FrameChoice) -> str:
@@ -129,31 +147,18 @@ class Study:
         paths = {survey: self.recipe_path(survey) for survey in analyses[name].survey}
         return plan_analysis(name, analyses[name], paths)
 
-    def sample(self, name: str) -> dict[str, Any]:
-        """The arguments of `pool_recipes`."""
-        plan = self.plan(name)
-        files = {survey: self.survey_inputs(survey) for survey in plan.paths}
-        return {
-            "surveys": {survey: [str(x["recipe"]), x["raw"]] for survey, x in files.items()},
-            "scheme": plan.scheme,
-            "shared_clusters": plan.settings.shared_clusters,
-        }
-
     @plain_errors()
-    def fit_inputs(self, name: str) -> dict[str, Any]:
+    def fit_inputs(self, name: str, question: str) -> dict[str, Any]:
         """The files behind a question's fits, but for the recipes: see `Plan.recoding`."""
-        plan, raw = self.plan(name), []
-        for survey, path in plan.paths.items():
-            files, recipes = self.survey_inputs(survey), read_recipe(path)[1]
-            raw += [*files["raw"], *(x for x in files.get("definitions", []) if x not in recipes)]
+        plan = self.plan(name)
+        raw = [x for each in plan.paths for part in self.survey_inputs(each).values() for x in part]
         tables = {"context": plan.context_file, "map": plan.settings.map_file}
-        if name != DEMO_ANALYSIS:
-            named = [plan.settings.frame.file, plan.settings.context_file, tables["map"]]
-            named += [file for question in plan.questions for file in plan.results(question)]
-            for file in named:
-                if file and file != Path(ELECTION_SHARES) and not Path(file).is_file():
-                    raise ConfigError(f"estimates.{name} names {file}, but there is no such file.")
-        return {"raw": raw, "frame": plan.frame} | {k: v for k, v in tables.items() if v}
+        results = plan.results(question)
+        for file in [plan.settings.frame.file, *tables.values(), *results]:
+            if file and not self.is_at_hand(file):
+                raise ConfigError(f"estimates.{name} names {file}, but there is no such file.")
+        given = {key: file for key, file in tables.items() if file}
+        return {"raw": raw, "frame": plan.frame, "results": results} | given
 
     def mistakes(self, name: str) -> Iterator[str]:
         """What an analysis asks for that its recipes, methods or census cannot give."""
@@ -178,16 +183,10 @@ class Study:
         pages = [f"{ANALYSIS.format(analysis=name)}/report.html" for name in names]
         return pages + [SURVEY.format(survey=x) for name in names for x in self.plan(name).paths]
 
-    def print_new_summaries(self) -> None:
-        results = Path("results")
-        for path in sorted([*results.glob("*/summary.txt"), *results.glob("*/*/summary.txt")]):
-            if path.stat().st_mtime >= self.started:
-                print("\n" + path.read_text(encoding="utf-8"))
-
 
 def _unsupported(source: str, year: int, scheme: str) -> Iterator[str]:
     """Why a source that needs a key cannot give a frame, so far as is known before any request."""
-    if source not in ("nhgis", "census_api"):
+    if source not in KEYED:
         return
     try:
         choices, strata = load_choices(), load_schemes().strata(scheme)
@@ -203,12 +202,21 @@ def _unsupported(source: str, year: int, scheme: str) -> Iterator[str]:
 
 
 @plain_errors()
-def open_study(overrides: dict[str, Any], config_files: Iterable[str | Path]) -> Study:
-    """The study, if its settings are sound; otherwise one error that lists their mistakes."""
-    refuse_stray_config(config_files)
+def open_study(
+    overrides: dict[str, Any],
+    config_files: Iterable[str | Path],
+    is_made: IsMade = lambda path: False,
+    is_module: bool = False,
+) -> Study:
+    """The study, if its settings are sound; otherwise one error that lists their mistakes.
+
+    A module has just the settings that it is given, since the folder's config is its host's.
+    """
+    if not is_module:
+        refuse_stray_config(config_files)
     load_schemes()
     demographic_levels()
-    study = Study(load_config(overrides))
+    study = Study(load_config(overrides, None if is_module else Path()), is_made)
     problems = list(study.unsupported_frames())
     for name in study.config.estimates:
         try:

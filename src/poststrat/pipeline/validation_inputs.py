@@ -5,8 +5,9 @@ from typing import Any
 
 from poststrat.errors import ConfigError, listing
 from poststrat.pipeline.job import plain_errors
+from poststrat.pipeline.recipes import OWN_RECIPES
 from poststrat.pipeline.studies.issues import IssueFits
-from poststrat.pipeline.study import OWN_RECIPES, SURVEY, Study
+from poststrat.pipeline.study import SURVEY, Study
 from poststrat.surveys.coarsening import common_scheme
 
 SURVEY_IN_SCHEME = "resources/surveys/{scheme}/{survey}.parquet"
@@ -55,7 +56,7 @@ def benchmark_absence(study: Study, name: str) -> str | None:
     if benchmark.survey in study.recipes:
         return study.absence(str(benchmark.survey))
     wanted = benchmark.file or OWN_RECIPES / f"{benchmark.survey}.yaml"
-    if wanted == Path(STATE_MOOD) or wanted.is_file():
+    if wanted == Path(STATE_MOOD) or study.is_at_hand(wanted):
         return None
     return f"The issue benchmark {name!r} needs {wanted.as_posix()}. {benchmark.obtain}".strip()
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 from matplotlib.figure import Figure
 
-from poststrat.pipeline.config import DEMO_ANALYSIS
+from poststrat.pipeline.estimation import DEMO_ANALYSIS
 from poststrat.report.figures import estimates_against_truth, tile_maps
 from poststrat.report.page import Section, write_page
 from poststrat.storage import write_csv, write_text

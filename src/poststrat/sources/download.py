@@ -1,6 +1,5 @@
 """Fetching pinned files from their public addresses or a mirror, and what all clients share."""
 
-import hashlib
 import os
 import re
 import shutil
@@ -16,7 +15,7 @@ from tqdm import tqdm
 
 from poststrat.errors import SourceError
 from poststrat.sources.registry import Registry, load_registry
-from poststrat.storage import atomic
+from poststrat.storage import atomic, checksum
 
 PUBLIC_HOST = "https://raw.githubusercontent.com"
 MIRROR_VARIABLE = "POSTSTRAT_MIRROR"
@@ -44,11 +43,11 @@ def fetch_source(name: str, folder: str | Path, registry: Registry | None = None
             partial(_download, session, base) if "://" in base else partial(_copy, base)
         )
         for file, target in zip(source.files, targets, strict=True):
-            if target.is_file() and _sha256(target) == file.sha256:
+            if target.is_file() and checksum(target) == file.sha256:
                 continue
             with atomic(target) as scratch:
                 fetch(source.address(file), scratch)
-                if (found := _sha256(scratch)) != file.sha256:
+                if (found := checksum(scratch)) != file.sha256:
                     raise SourceError(
                         f"{_shown(base)}/{source.address(file)} is not the file that was pinned: "
                         f"its SHA-256 is {found}, not {file.sha256}. It was not kept. Check that "
@@ -56,11 +55,6 @@ def fetch_source(name: str, folder: str | Path, registry: Registry | None = None
                         "to a mirror with a sound copy."
                     )
     return targets
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _shown(base: str) -> str:

@@ -53,6 +53,14 @@ class Registry(SettingsFile):
         """Where a source's files are stored, relative to the folder of all sources."""
         return [f"{name}/{file.name}" for file in self.source(name).files]
 
+    def checksums(self) -> dict[str, str]:
+        """Of every file, by its local path."""
+        return {
+            path: file.sha256
+            for name, source in self.sources.items()
+            for path, file in zip(self.local_paths(name), source.files, strict=True)
+        }
+
 
 def load_registry(path: Path = REGISTRY_FILE) -> Registry:
     return load(Registry, path)

@@ -5,8 +5,8 @@ from functools import partial
 
 import pandas as pd
 
-from poststrat.pipeline.config import Sampling
-from poststrat.pipeline.studies.auto import AutoStudy
+from poststrat.pipeline.sampling import Sampling
+from poststrat.pipeline.studies.auto import AutoItems, IssueSimulation
 from poststrat.studies.issue_simulation import simulate_issue
 from poststrat.studies.runs import keyed, run_methods
 from poststrat.studies.scoring import score, summary_table
@@ -39,7 +39,7 @@ def item_estimates(
     survey: pd.DataFrame,
     question: str,
     context_file: str | None,
-    study: AutoStudy,
+    study: AutoItems,
     sampling: Sampling,
 ) -> pd.DataFrame:
     """One item of the study's one survey, with the usual two covariates and with all."""
@@ -71,12 +71,12 @@ def item_estimates(
 
 
 def simulated_estimates(
-    rho: float, cluster_sd: float, study: AutoStudy, sampling: Sampling
+    rho: float, cluster_sd: float, simulation: IssueSimulation, sampling: Sampling
 ) -> pd.DataFrame:
     tables = []
-    for run in range(1, study.simulation.runs + 1):
+    for run in range(1, simulation.runs + 1):
         survey, frame, truth = simulate_issue(rho, cluster_sd, [sampling.seed, run])
-        methods, known = study.simulation.methods, truth[["state", "vote"]]
+        methods, known = simulation.methods, truth[["state", "vote"]]
         table = _with_and_without(
             survey, frame, "issue", methods, known, sampling, ["race", "age"], ["x"]
         )

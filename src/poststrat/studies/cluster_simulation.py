@@ -7,7 +7,7 @@ import pandas as pd
 
 from poststrat.errors import FitError
 from poststrat.estimators.model import fit
-from poststrat.pipeline.config import Sampling
+from poststrat.pipeline.sampling import Sampling
 from poststrat.pipeline.studies.clusters import BY_POSTERIOR, Case, ClusterSimulation
 from poststrat.studies.cluster_population import Country, Population
 from poststrat.studies.runs import run_methods

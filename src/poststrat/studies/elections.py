@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from poststrat.errors import DataError
-from poststrat.pipeline.config import Sampling
+from poststrat.pipeline.sampling import Sampling
 from poststrat.pipeline.studies.elections import Elections
 from poststrat.studies.diagnostics import sample_diagnostics
 from poststrat.studies.runs import keyed, run_methods, with_context

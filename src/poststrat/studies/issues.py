@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from poststrat.pipeline.config import Sampling
+from poststrat.pipeline.sampling import Sampling
 from poststrat.pipeline.studies.issues import IssueFits, IssueStudy
 from poststrat.studies.benchmarks import read_benchmark
 from poststrat.studies.representation import COLUMNS, who_represents

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from poststrat.errors import DataError
-from poststrat.pipeline.config import Sampling
+from poststrat.pipeline.sampling import Sampling
 from poststrat.pipeline.studies.pooling import PoolingStudy
 from poststrat.studies.election_scores import true_shares, with_variances_raised
 from poststrat.studies.elections import vote_questions

@@ -7,7 +7,8 @@ import pandas as pd
 
 from poststrat.columns import factor
 from poststrat.estimators.methods import DIRECT
-from poststrat.pipeline.config import QuestionFits, Sampling
+from poststrat.pipeline.estimation import QuestionFits
+from poststrat.pipeline.sampling import Sampling
 from poststrat.studies.area_results import read_history, read_known, refuse_reversed
 from poststrat.studies.runs import keyed, run_methods, with_context, with_tiles
 

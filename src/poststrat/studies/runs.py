@@ -14,7 +14,7 @@ from poststrat.estimators.estimate import estimate_draws
 from poststrat.estimators.methods import DIRECT
 from poststrat.estimators.results import Estimates, summarise
 from poststrat.multilevel.fitting import Inference
-from poststrat.pipeline.config import BY_ML, UNWEIGHTED, Sampling, base_method
+from poststrat.pipeline.sampling import BY_ML, UNWEIGHTED, Sampling, base_method
 from poststrat.studies.categories import summing_to_one
 from poststrat.studies.tiles import TILE, map_tiles
 from poststrat.tables import read_table

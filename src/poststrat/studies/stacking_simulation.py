@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from poststrat.columns import Floats
-from poststrat.pipeline.config import Sampling
+from poststrat.pipeline.sampling import Sampling
 from poststrat.pipeline.studies.stacking import StackingSimulation
 from poststrat.studies.outputs import with_stack_weights
 from poststrat.studies.runs import keyed, run_methods

@@ -9,7 +9,7 @@ import pandas as pd
 
 from poststrat.columns import require
 from poststrat.errors import ConfigError
-from poststrat.pipeline.config import Sampling
+from poststrat.pipeline.sampling import Sampling
 from poststrat.pipeline.studies.shared import LargeSurvey
 from poststrat.pipeline.studies.subsampling import Subsampling
 from poststrat.studies.outputs import with_stack_weights

@@ -23,14 +23,20 @@ class IssueSimulation(Settings):
     methods: Names
 
 
-class AutoStudy(StudySettings):
+class AutoItems(StudySettings):
     surveys: dict[Name, AutoSurvey]
     size: PositiveInt
     repeats: PositiveInt
+
+
+class AutoStudy(AutoItems):
     simulation: IssueSimulation
 
     def named_methods(self) -> list[str]:
         return super().named_methods() + self.simulation.methods
 
     def for_job(self, survey: str) -> str:
-        return self.model_copy(update={"surveys": {survey: self.surveys[survey]}}).model_dump_json()
+        """What the fits to one survey's questions depend on, as JSON."""
+        alone = {survey: self.surveys[survey].model_copy(update={"questions": None})}
+        kept = self.model_copy(update={"surveys": alone})
+        return kept.model_dump_json(exclude={"compare", "simulation"})

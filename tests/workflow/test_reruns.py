@@ -1,0 +1,87 @@
+"""A change reruns what depends on it, and nothing else."""
+
+import os
+import re
+import shutil
+
+import pytest
+
+from poststrat.layout import WORKFLOW_DIR
+
+FITS = {"estimate", "estimates_report"}
+RECIPE = "config/surveys/my_poll.yaml"
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "rerun"),
+    [
+        (RECIPE, "# A variable", "# Each variable", set()),
+        (RECIPE, "in all circumstances", "always", {"recode", "estimates_report"}),
+        (RECIPE, "{yes: 1, no: [2, 3]}", "{yes: [1, 2], no: 3}", {"recode", *FITS}),
+        ("config/config.yaml", "draws: 200", "draws: 200\nelections: {share: all}", set()),
+        ("config/config.yaml", "draws: 200", "draws: 300", FITS),
+    ],
+)
+def test_an_edit(planned, study, file, old, new, rerun):
+    text = (study / file).read_text()
+    assert old in text
+    (study / file).write_text(text.replace(old, new))
+    assert planned(study, "estimates") == rerun
+
+
+@pytest.mark.parametrize(
+    ("name", "rerun"),
+    [
+        ("synthetic_poll.dat", {"recode", *FITS}),
+        ("synthetic_frame.csv", {"own_frame", *FITS}),
+        ("synthetic_context.csv", FITS),
+    ],
+)
+def test_a_file_replaced_by_an_older_one(planned, study, name, rerun):
+    path = study / "data" / name
+    path.write_bytes(path.read_bytes().replace(b"1", b"2", 1))
+    os.utime(path, (0, 0))
+    assert planned(study, "estimates") == rerun
+
+
+@pytest.mark.parametrize(("scheme", "rerun"), [("other", set()), ("five", {"recode", *FITS})])
+def test_a_stratum_scheme(planned, study, scheme, rerun):
+    strata = "[{name: large, min_population: 50000}, {name: small}]"
+    (study / "config/strata.yaml").write_text(f"schemes: {{{scheme}: {strata}}}")
+    assert planned(study, "estimates") == rerun
+
+
+def test_results_that_have_lost_their_records_are_not_trusted(planned, study):
+    shutil.rmtree(study / ".snakemake")
+    assert planned(study, "estimates") == {"recode", "own_frame", *FITS}
+
+
+def test_a_damaged_intermediate_file_is_made_again(run, study, finished, contents):
+    (frame,) = study.glob("results/frames/own/*.parquet")
+    frame.write_bytes(frame.read_bytes()[:-100])
+    shutil.rmtree(study / "results/estimates")
+    output = run(study, "estimates", succeeds=False)
+    assert f"Error: {frame.relative_to(study)} changed after it was written" in output
+    assert "Traceback" not in output
+    run(study, "estimates")
+    assert contents(study, "results/estimates") == contents(finished, "results/estimates")
+
+
+def test_a_change_is_not_forgotten_when_its_job_fails(run, planned, study):
+    recipe = study / RECIPE
+    text = recipe.read_text()
+    recipe.write_text(text.replace("[2, 3]", "2"))
+    run(study, "estimates", "--keep-going", succeeds=False)
+    recipe.write_text(text.replace("{yes: 1, no: [2, 3]}", "{yes: [1, 2], no: 3}"))
+    assert planned(study, "estimates") == {"recode", *FITS}
+
+
+def test_every_rule_that_computes_has_its_triggers_and_resources():
+    text = "".join(path.read_text() for path in WORKFLOW_DIR.glob("rules/**/*.smk"))
+    scripts = {path.stem for path in WORKFLOW_DIR.glob("scripts/*.py")}
+    assert set(re.findall(r"scripts/(\w+)", text)) == scripts
+    for block in re.split(r"^ *rule\b", text, flags=re.MULTILINE)[1:]:
+        script = re.search(r"scripts/(\w+)", block)[1]
+        wanted = ["threads:", "needs(", "conda:", "log:"]
+        wanted += [] if script == "fetch" else ["stamp=STAMP", f'fingerprint("{script}")']
+        assert all(part in block for part in wanted), block
