@@ -1,0 +1,40 @@
+import re
+
+import pytest
+
+pytest.importorskip("snakemake_executor_plugin_slurm", reason="needs the extra 'slurm'")
+
+
+def test_a_cluster_gives_the_local_results_and_retries_with_more(
+    cluster, run, new_study, finished, contents, tmp_path
+):
+    folder = new_study(tmp_path / "étude 1")
+    cluster.fail_next_job()
+    run(folder, "estimates", *cluster.options, **cluster.environment)
+    assert contents(folder, "results") == contents(finished, "results")
+
+    failed, retry, *rest = cluster.submissions()
+    assert [state for state, *_ in (failed, retry, *rest)] == ["FAILED", *["COMPLETED"] * 3]
+    assert failed[1] == retry[1]
+    assert int(retry[3].rstrip("M")) == 2 * int(failed[3].rstrip("M"))
+    assert (failed[4], retry[4]) == ("5:00", "10:00")
+
+
+def test_a_download_stays_here_and_a_failure_elsewhere_shows_its_cause(
+    cluster, run, new_study, mirror, tmp_path
+):
+    recipe = new_study(tmp_path) / "config/surveys/wrong.yaml"
+    recipe.write_text("format_version: 1\nextends: anes_1980\nstate: {variable: V9}")
+    options = (*cluster.options, "--retries", "0")
+    output = run(
+        tmp_path, "results/surveys/wrong.parquet", *options,
+        mirror=mirror, succeeds=False, **cluster.environment,
+    )  # fmt: skip
+    assert re.search(r"Error: .*'V9'", output)
+    assert list(tmp_path.glob("resources/sources/*/timeseries_1980.rda"))
+    assert [state for state, *_ in cluster.submissions()] == ["FAILED"]
+
+
+def test_replicate_is_tens_of_small_submissions(run, tmp_path):
+    output = run(tmp_path, "replicate", "--profile", "slurm", "-n", "--quiet", "host")
+    assert 10 < output.count("Group job") < 30
