@@ -13,10 +13,10 @@ wording:
     male: males?
     female: females?
   educ:
-    no_hs: 'no school.*|elementary.*|high school:? \(?[1-3]\b.*|less than (9th|high school).*|9th to 12th.*'
+    no_hs: 'no school.*|elementary.*|high school:? \(?[1-3]\b.*|less than (9th|high school).*|9th to 12th.*|1st to 4th grade|5th to 8th grade|(9|10|11)th grade|12th grade, no diploma'
     hs: 'high school:? \(?4( years)?\)?|high school graduate(?!.*or (higher|more)).*'
     some_college: 'college:? \(?[1-3]\b(?!.*more).*|some college.*|associate.*'
-    college: 'college:? \(?[4-8]\b.*|bachelor.*|graduate or professional.*'
+    college: 'college:? \(?[4-8]\b.*|bachelor.*|graduate or professional.*|master.*|professional school.*|doctorate.*'
 
 nhgis:
   1970:

@@ -38,3 +38,21 @@ def test_a_csv_that_was_saved_anew_is_named(text, tmp_path):
         archive.writestr("a.csv", text)
     with pytest.raises(DataError, match=r"a\.csv in .*own\.zip is not a comma-delimited"):
         list(read_zip(tmp_path / "own.zip", lambda _: True))
+
+
+def test_no_spoiled_byte_gives_another_count_or_a_traceback(tmp_path):
+    path = tmp_path / "own.zip"
+    codebook = "Geographic level: State\nDataset: A\n NHGIS code: A\nData Dictionary\n"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a_codebook.txt", codebook + "NHGIS code: X\nX001: Total")
+        archive.writestr("a.csv", "GISJOIN,X001\nG1,1234\n")
+    sound, refused = path.read_bytes(), 0
+    for at, byte in enumerate(sound):
+        path.write_bytes(sound[:at] + bytes([byte ^ 0x81]) + sound[at + 1 :])
+        try:
+            counts = [file.rows["X001"].tolist() for file in read_zip(path, lambda _: True)]
+        except DataError:
+            refused += 1
+        else:
+            assert counts == [[1234]]
+    assert refused > len(sound) / 2

@@ -1,12 +1,16 @@
 """Tables of states and places from the Census Bureau's API."""
 
+import gzip
 import json
 import os
 import re
+import zlib
+from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import pandas as pd
 import requests
@@ -14,7 +18,7 @@ import requests
 from poststrat.errors import SourceError
 from poststrat.sources import download
 from poststrat.sources.download import cause_of, read_key, status_of, with_retries
-from poststrat.storage import write_text
+from poststrat.storage import atomic
 
 KEY_VARIABLE = "CENSUS_API_KEY"
 URL_VARIABLE = "POSTSTRAT_CENSUS_URL"
@@ -34,58 +38,74 @@ class CensusApi:
 
     def labels(self, dataset: str, table: str) -> dict[str, str]:
         """The label of each count in a table, without its margins of error and annotations."""
-        variables = self._get(f"{dataset}/groups/{table}.json", {})["variables"]
+        variables = self._get(f"{dataset}/groups/{table}.json", {}, dict)["variables"]
         counts = sorted(name for name in variables if re.fullmatch(rf"{table}_?\d{{3}}E?", name))
         return {name: variables[name]["label"] for name in counts}
 
-    def counts(self, dataset: str, variables: list[str], state: str | None = None) -> pd.DataFrame:
-        """NAME and the variables for every state, or for every place of one.
+    def rows(self, dataset: str, variables: list[str], state: str | None = None) -> pd.DataFrame:
+        """The variables for every state, or for every place of one. All but NAME are counts.
 
         The index is the codes of `state` and `place`, which is empty for a state. A missing count
         is NaN.
         """
         where = {"for": "place:*", "in": f"state:{state}"} if state else {"for": "state:*"}
-        wanted = ["NAME", *variables]
-        parts = []
-        for start in range(0, len(wanted), MOST_VARIABLES):
-            names = wanted[start : start + MOST_VARIABLES]
-            reply = self._get(dataset, {"get": ",".join(names), **where})
-            header, *rows = reply or [[*names, "state", "place"]]
+        parts, queries = [], []
+        for start in range(0, len(variables), MOST_VARIABLES):
+            names = variables[start : start + MOST_VARIABLES]
+            queries.append({"get": ",".join(names), **where})
+            header, *rows = self._get(dataset, queries[-1], list) or [[*names, "state", "place"]]
             part = pd.DataFrame(rows, columns=header)
             parts.append(
                 (part if state else part.assign(place="")).set_index(["state", "place"])[names]
             )
-        if len({len(part) for part in parts}) > 1:
+        if len({frozenset(part.index) for part in parts}) > 1:
+            for query in queries:
+                self._kept(dataset, query).unlink(missing_ok=True)
             raise SourceError(f"The Census API sent only part of {dataset}. Run again.")
         table = pd.concat(parts, axis=1)
-        numbers = table[variables].astype(float)
-        # The codes for a missing value, -111111111 to -999999999, are the only negative counts.
-        return pd.concat([table["NAME"], numbers.where(numbers >= 0)], axis=1)
+        numbers = table.drop(columns="NAME", errors="ignore").astype(float)
+        # The codes for a missing value, such as -666666666, are the only negative counts.
+        return pd.concat([table.filter(["NAME"]), numbers.where(numbers >= 0)], axis=1)
 
-    def _get(self, path: str, query: dict[str, str]) -> Any:
-        url = f"{self._url}/{path}"
-        kept = self._folder / f"{sha256(json.dumps([url, query]).encode()).hexdigest()[:20]}.json"
-        if kept.is_file():
-            return json.loads(kept.read_bytes())
+    def _kept(self, path: str, query: dict[str, str]) -> Path:
+        """Replies are gzipped for its checksum, which shows even one spoiled digit."""
+        digest = sha256(json.dumps([self._url, path, query]).encode()).hexdigest()
+        return self._folder / f"{digest[:20]}.json.gz"
+
+    def _get(self, path: str, query: dict[str, str], kind: type) -> Any:
+        """JSON of the given kind, or None for no rows. A spoiled copy is asked for again."""
+        kept = self._kept(path, query)
+        with suppress(FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error, ValueError):
+            return json.loads(gzip.decompress(kept.read_bytes()))
         key = read_key(
             KEY_VARIABLE,
             f"Get a free key at {_SIGN_UP}, activate it and export it under that name.",
         )
         try:
-            response = with_retries(partial(self._request, url, {**query, "key": key}))
+            response = with_retries(
+                partial(self._request, f"{self._url}/{path}", {**query, "key": key})
+            )
         except requests.RequestException as error:
             raise SourceError(self._explain(error, path, key)) from None
-        if response.status_code == 204:
+        if response.status_code == 204 and kind is list:
             return None
+        # A bad key is redirected to invalid_key.html, which has the status 200.
+        if urlsplit(response.url).path.endswith("_key.html"):
+            raise SourceError(
+                f"The Census API does not know the key: check {KEY_VARIABLE}, and that you have "
+                f"followed the link that activates it. New keys come from {_SIGN_UP}."
+            )
         try:
             content = response.json()
         except requests.JSONDecodeError:
+            content = None
+        if not (content and isinstance(content, kind)):
             raise SourceError(
-                "The Census API answered with a web page, not data. It does so when it does not "
-                f"know the key: check {KEY_VARIABLE}, and that you have followed the link that "
-                f"activates it. New keys come from {_SIGN_UP}."
-            ) from None
-        write_text(json.dumps(content), kept)
+                f"The Census API's reply for {path} was cut short, or was a web page and not data. "
+                "Check that no proxy or login page answered, and run again."
+            )
+        with atomic(kept) as scratch:
+            scratch.write_bytes(gzip.compress(json.dumps(content).encode(), mtime=0))
         return content
 
     def _request(self, url: str, query: dict[str, str]) -> requests.Response:

@@ -3,8 +3,6 @@
 import json
 import os
 import time
-import zipfile
-import zlib
 from collections.abc import Callable
 from functools import partial
 from hashlib import sha256
@@ -18,13 +16,14 @@ from tqdm import tqdm
 from poststrat.errors import SourceError
 from poststrat.sources import download
 from poststrat.sources.download import Result, cause_of, read_key, status_of, with_retries
-from poststrat.storage import write_text
+from poststrat.sources.nhgis_files import is_sound
 
 KEY_VARIABLE = "IPUMS_API_KEY"
 URL_VARIABLE = "POSTSTRAT_IPUMS_URL"
 PUBLIC_URL = "https://api.ipums.org"
 LONGEST_PAUSE_SECONDS = 60.0
 PATIENCE_SECONDS = 3 * 3600.0
+RECENT_EXTRACTS = 100
 
 # For each dataset, the arguments of ipumspy's NhgisDataset.
 Request = dict[str, dict[str, list[str]]]
@@ -33,14 +32,14 @@ _UNDER_WAY = {"queued", "started", "produced"}
 
 
 def fetch_extract(request: Request, folder: str | Path, by_hand: str) -> Path:
-    """The zip that answers a request. `folder` keeps it and, until then, the extract's number.
+    """The zip that answers a request. `folder` keeps it, and a spoiled one is fetched again.
 
     `by_hand` tells a user without a key what to do instead.
     """
     url = os.environ.get(URL_VARIABLE, "").strip().rstrip("/") or PUBLIC_URL
     digest = sha256(json.dumps([url, request], sort_keys=True).encode()).hexdigest()[:12]
     target = Path(folder) / f"{digest}.zip"
-    if zipfile.is_zipfile(target):
+    if target.is_file() and is_sound(target):
         return target
     key = read_key(
         KEY_VARIABLE,
@@ -49,7 +48,7 @@ def fetch_extract(request: Request, folder: str | Path, by_hand: str) -> Path:
     )
     with _Session() as session:
         service = _Service(key, url, session, by_hand)
-        number = _order(service, request, target.with_suffix(".json"))
+        number = _order(service, request, f"poststrat {digest}")
         _wait(service, number)
         _download(service, number, target)
     return target
@@ -88,11 +87,10 @@ class _Service:
             raise SourceError(self._explain(error)) from None
 
     def state(self, number: int) -> str:
-        """The extract's status, `not found` or `expired`."""
-        status: str = self.ask(partial(self.client.extract_status, number, "nhgis"))
-        if status != "completed":
-            return status
-        expired = self.ask(partial(self.client.extract_is_expired, number, "nhgis"))
+        """The extract's status, or `expired` for a completed one that has lost its data."""
+        info = self.ask(partial(self.client.get_extract_info, number, "nhgis"))
+        status: str = info["status"].lower()
+        expired = status == "completed" and "tableData" not in info["downloadLinks"]
         return "expired" if expired else status
 
     def _explain(self, error: requests.RequestException) -> str:
@@ -105,7 +103,10 @@ class _Service:
             reply = error.response.text.replace(self._key, "***")[:1000]
             return f"IPUMS refused the request, which config/census_tables.yaml sets: {reply}"
         if isinstance(error, requests.JSONDecodeError):
-            return "IPUMS did not answer in JSON. Check that no proxy or login page answered."
+            return (
+                "IPUMS did not answer in whole JSON. Check that no proxy or login page answered, "
+                "and run again."
+            )
         return f"Cannot reach IPUMS: {cause_of(error)}. Run again to go on with the same extract."
 
 
@@ -123,34 +124,21 @@ def _unwrapped(call: Callable[[], Result]) -> Result:
     raise failed
 
 
-def _order(service: _Service, request: Request, record: Path) -> int:
-    """The number of a live extract for the request: the remembered one, or else a new one."""
-    description = f"poststrat {record.stem}"
-    if record.is_file():
-        number = json.loads(record.read_text())["number"] or _find(service, description)
-        if number and service.state(number) in {*_UNDER_WAY, "completed"}:
-            _remember(number, record)
-            return int(number)
+def _order(service: _Service, request: Request, description: str) -> int:
+    """The number of a live extract with this description: a recent one, or else a new one."""
+    recent = service.ask(partial(service.client.get_previous_extracts, "nhgis", RECENT_EXTRACTS))
+    for extract in recent["data"]:
+        ours = extract["extractDefinition"].get("description") == description
+        if ours and service.state(extract["number"]) in {*_UNDER_WAY, "completed"}:
+            return int(extract["number"])
     library = service.library
     datasets = [library.NhgisDataset(name, **choices) for name, choices in request.items()]
     extract = library.AggregateDataExtract("nhgis", datasets=datasets, description=description)
-    # If the reply is lost the extract may still exist, and the next run looks for it.
-    _remember(None, record)
+    # After any other failure the extract may exist, and the next run finds it.
     service.ask(
         partial(service.client.submit_extract, extract), lambda error: status_of(error) == 429
     )
-    _remember(extract.extract_id, record)
     return int(extract.extract_id)
-
-
-def _remember(number: int | None, record: Path) -> None:
-    write_text(json.dumps({"format_version": 1, "number": number}), record)
-
-
-def _find(service: _Service, description: str) -> int | None:
-    recent = service.ask(partial(service.client.get_previous_extracts, "nhgis", 50))["data"]
-    ours = [e["number"] for e in recent if e["extractDefinition"].get("description") == description]
-    return max(ours, default=None)
 
 
 def _wait(service: _Service, number: int) -> None:
@@ -172,19 +160,12 @@ def _wait(service: _Service, number: int) -> None:
 
 def _download(service: _Service, number: int, target: Path) -> None:
     # ipumspy writes in place, and checks nothing.
+    target.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=target.parent) as scratch:
         service.ask(partial(service.client.download_extract, number, "nhgis", scratch))
         (file,) = Path(scratch).iterdir()
-        if not _is_sound(file):
+        if not is_sound(file):
             raise SourceError(
                 f"NHGIS extract {number} did not arrive as a sound zip. Run again to download it."
             )
         file.replace(target)
-
-
-def _is_sound(path: Path) -> bool:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return archive.testzip() is None
-    except (zipfile.BadZipFile, zlib.error):
-        return False

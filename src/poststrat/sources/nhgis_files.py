@@ -13,6 +13,8 @@ from poststrat.errors import DataError
 
 _ENCODING = "latin-1"
 _CODEBOOK = "_codebook.txt"
+# What zipfile raises depends on which bytes were spoiled. RuntimeError covers NotImplementedError.
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError, OSError)
 
 
 @dataclass(frozen=True)
@@ -40,17 +42,26 @@ class DataFile:
 
 def read_zip(path: Path, wanted: Callable[[Codebook], bool]) -> Iterator[DataFile]:
     """The wanted data files of an extract. Time series, which have no dataset, are passed over."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            for member in sorted(archive.namelist()):
-                name = PurePosixPath(member).name
-                if not name.endswith(_CODEBOOK) or name.startswith("."):
-                    continue
-                codebook = parse_codebook(archive.read(member).decode(_ENCODING))
-                if codebook and wanted(codebook):
-                    yield _read_data(archive, member.removesuffix(_CODEBOOK) + ".csv", codebook)
-    except (zipfile.BadZipFile, zlib.error):
-        raise DataError(f"{path} is not a sound zip file. Download it again.") from None
+    if not is_sound(path):
+        raise DataError(f"{path} is not a sound zip file. Download it again.")
+    with zipfile.ZipFile(path) as archive:
+        for member in sorted(archive.namelist()):
+            name = PurePosixPath(member).name
+            if not name.endswith(_CODEBOOK) or name.startswith("."):
+                continue
+            codebook = parse_codebook(archive.read(member).decode(_ENCODING))
+            if codebook and wanted(codebook):
+                yield _read_data(archive, member.removesuffix(_CODEBOOK) + ".csv", codebook)
+
+
+def is_sound(path: Path) -> bool:
+    """Whether a file is a zip, all of whose members have their checksums."""
+    with path.open("rb") as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                return archive.testzip() is None
+        except _ZIP_FAULTS:
+            return False
 
 
 def parse_codebook(text: str) -> Codebook | None:

@@ -117,6 +117,13 @@ DEGREES = schooling(
     *("High school graduate (includes equivalency)", "Some college, no degree"),
     *("+Associate degree", "Bachelor's degree", "+Graduate or professional degree"),
 )
+GRADES = schooling(
+    *("No school or less than 1st grade", "+1st to 4th grade", "+5th to 8th grade", "+9th grade"),
+    *("+10th grade", "+11th grade", "+12th grade, no diploma"),
+    *("High school graduate (includes equivalency)", "Some college, no degree"),
+    *("+Associate degree in college (occupational program)", "Bachelor's degree"),
+    *("+Master's degree", "+Professional school degree", "+Doctorate degree"),
+)
 ORIGINS = {"Not of Hispanic origin": ~HISPANIC, "Hispanic origin": HISPANIC}
 BLACK, ANGLO, OLDER = RACE == "black", (RACE == "white") & ~HISPANIC, AGE >= 25
 URBAN = statuses(
@@ -152,7 +159,7 @@ NHGIS = {
     "1990_STF3/NP6": URBAN,
     "1990_STF3/NP58": table(FOUR, DEGREES, among=OLDER),
     "1990_STF3/NP60": table(DEGREES, among=AGE >= 18),
-    "1990_STF4b/NPB45": table(SEXES, GROWN, DEGREES),
+    "1990_STF4b/NPB45": table(SEXES, GROWN, GRADES),
     "2000_SF1a/NP001A": table(),
     "2000_SF1a/NP002A": {"Urban": "urbanized other_urban", "Rural": "rural"},
     "2000_SF1a/NP002B": CLUSTERS,
@@ -170,7 +177,7 @@ GROUPS = {"B": BLACK, "H": ANGLO, "I": HISPANIC}
 API = {
     "P001": table(),
     "P002": {f"Urban >> {label}": status for label, status in CLUSTERS.items()}
-    | {"Rural": "rural"},
+    | {"Rural": "rural", "Not defined for this file": ""},
     "P012": table(SEXES, FINE),
     "P012B": table(SEXES, FINE, among=BLACK),
     "P012I": table(SEXES, FINE, among=ANGLO),

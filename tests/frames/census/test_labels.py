@@ -28,6 +28,11 @@ def read(label):
         ("College: 1-3 years", Cell(educ="some_college")),
         ("College: 4", Cell(educ="college")),
         ("College: 4 or more years", Cell(educ="college")),
+        ("High School: 1 to 3 years", Cell(educ="no_hs")),
+        ("12th grade, no diploma", Cell(educ="no_hs")),
+        ("High school graduate, GED, or alternative", Cell(educ="hs")),
+        ("Associate degree in college (academic program)", Cell(educ="some_college")),
+        ("Professional school degree", Cell(educ="college")),
         ("Some college or associate's degree", Cell(educ="some_college")),
         (
             "Estimate!!Total:!!Male:!!18 to 24 years:!!Bachelor's degree",

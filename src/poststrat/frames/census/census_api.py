@@ -19,16 +19,19 @@ def harmonise_census_api(year: int, output: str | Path, folder: str | Path = "."
     """Write a year's place table. For the ACS, `year` is the last of the five."""
     choices = load_choices(Path(folder))
     census = choices.for_census_api(year)
-    tables, names = {}, []
+    tables: dict[str, pd.DataFrame] = {}
     with requests.Session() as session:
         api = CensusApi(year, Path(folder) / f"resources/census_api/{year}", session)
         for dataset, wanted in census.datasets().items():
             codes = {table: _cells(api.labels(dataset, table)) for table in wanted}
-            rows = _all_areas(api, dataset, [code for cells in codes.values() for code in cells])
-            names.append(rows["NAME"])
+            variables = [code for cells in codes.values() for code in cells]
+            # Names come from the first dataset alone: an apostrophe in one breaks SF 3's JSON.
+            rows = _all_areas(api, dataset, variables if tables else ["NAME", *variables])
+            if not tables:
+                names = rows["NAME"]
             for table, cells in codes.items():
                 tables[f"{dataset}/{table}"] = rows[list(cells)].rename(columns=cells)
-    published = Published(tables, names[0])
+    published = Published(tables, names)
     write_census_places(published, census, choices.wording, "census_api", year, output)
 
 
@@ -40,12 +43,12 @@ def _cells(labels: dict[str, str]) -> dict[str, str]:
 
 
 def _all_areas(api: CensusApi, dataset: str, variables: list[str]) -> pd.DataFrame:
-    parts = [api.counts(dataset, variables)]
+    parts = [api.rows(dataset, variables)]
     states = sorted(code for code in parts[0].index.unique(0) if int(code) <= LAST_STATE_CODE)
     if not states:
         raise SourceError(f"The Census API has no rows for any state in {dataset}.")
     for state in tqdm(states, desc=f"Census API {dataset}", unit="state"):
-        places = api.counts(dataset, variables, state)
+        places = api.rows(dataset, variables, state)
         if places.empty:
             warnings.warn(f"{dataset} has no places in the state with code {state}.", stacklevel=2)
         else:

@@ -80,7 +80,7 @@ def test_half_an_answer_is_an_error_that_a_second_run_mends(country, tmp_path, s
     ("key", "trouble", "message"),
     [
         ("", [], "CENSUS_API_KEY is not set. Get a free key"),
-        ("wrongsecret", [], "web page, not data"),
+        ("wrongsecret", [], "does not know the key"),
         ("wrongsecret", [("GET", 404, b"")], "may not be published yet"),
         ("wrongsecret", [("GET", 400, b"unknown variable, wrongsecret")], "unknown variable"),
         ("wrongsecret", [("GET", 503, b"")] * 5, "503"),
@@ -92,7 +92,47 @@ def test_a_refusal_never_shows_the_key(key, trouble, message, tmp_path, server, 
     with pytest.raises(SourceError, match=message) as caught:
         places(2022, tmp_path)
     assert "secret" not in "".join(traceback.format_exception(caught.value))
-    assert not list(tmp_path.rglob("*.*"))
+    assert not (tmp_path / "places.parquet").exists()
+
+
+def ohio(folder, variables=("P001001",)):
+    with requests.Session() as session:
+        return CensusApi(2000, folder, session).rows("dec/sf1", list(variables), "39")
+
+
+def test_a_broken_transfer_is_tried_again(tmp_path, server):
+    server.cuts.append(("GET", "stated"))
+    assert ohio(tmp_path).loc[("39", "0010"), "P001001"] == 1_320_000
+    assert len(server.seen) == 2
+
+
+@pytest.mark.parametrize("body", [None, b"<html>Log in</html>", b'{"error": "busy"}', b"[]", b""])
+def test_a_reply_that_is_no_whole_table_is_not_kept(body, tmp_path, server):
+    server.cuts += [("GET", "unstated")] * (body is None)
+    server.trouble += [("GET", 200, body)] * (body is not None)
+    with pytest.raises(SourceError, match="cut short, or was a web page"):
+        ohio(tmp_path)
+    assert not list(tmp_path.iterdir())
+    assert len(ohio(tmp_path)) == 8
+
+
+def test_replies_that_list_different_places_are_asked_for_again(tmp_path, server):
+    variables = [f"P012{race}{cell:03}" for race in ("", "B") for cell in range(1, 41)]
+    server.spoil = lambda rows: rows[1:] if "P012001" in rows else rows
+    with pytest.raises(SourceError, match="only part"):
+        ohio(tmp_path, variables)
+    server.spoil = lambda rows: rows
+    assert ohio(tmp_path, variables).dropna().shape == (8, 80)
+
+
+def test_a_spoiled_copy_of_a_reply_never_changes_a_count(tmp_path):
+    expected = ohio(tmp_path)
+    (kept,) = tmp_path.iterdir()
+    sound = kept.read_bytes()
+    for at in range(0, len(sound), 9):
+        for spoiled in (sound[:at], sound[:at] + bytes([sound[at] ^ 1]) + sound[at + 1 :]):
+            kept.write_bytes(spoiled)
+            pd.testing.assert_frame_equal(ohio(tmp_path), expected)
 
 
 def test_a_year_without_tables_is_refused(tmp_path):
@@ -104,5 +144,5 @@ def test_a_real_reply_is_read(mirror, tmp_path, server):
     (reply,) = mirror.rglob("sf1_p002_2000.json")
     server.trouble.append(("GET", 200, reply.read_bytes()))
     with requests.Session() as session:
-        rows = CensusApi(2000, tmp_path, session).counts("dec/sf1", ["P002001"])
+        rows = CensusApi(2000, tmp_path, session).rows("dec/sf1", ["P002001"])
     assert rows.drop("72", level="state")["P002001"].sum() == 281_421_906

@@ -13,6 +13,7 @@ from poststrat.errors import ConfigError, DataError, SourceError
 from poststrat.frames.build import build_frame
 from poststrat.frames.census.nhgis import harmonise_nhgis
 from poststrat.sources import nhgis
+from poststrat.sources.nhgis_files import is_sound, read_zip
 
 pytestmark = pytest.mark.filterwarnings("ignore:States left out")
 CELLS = ["state", "stratum", "race", "sex", "age", "educ"]
@@ -221,13 +222,45 @@ def test_rate_limits_and_outages_are_waited_out(tmp_path, server):
     assert (server.trouble, len(server.extracts)) == ([], 1)
 
 
-def test_a_broken_download_is_not_kept(tmp_path, server):
-    server.trouble.append((".zip", 200, b"<html>Log in</html>"))
-    with pytest.raises(SourceError, match="sound zip"):
+@pytest.mark.parametrize("where", ["GET /extracts?", "POST", "/extracts/1", ".zip"])
+@pytest.mark.parametrize("fault", ["page", "unstated"])
+def test_a_web_page_or_half_a_reply_is_an_error_that_a_second_run_mends(
+    where, fault, tmp_path, server
+):
+    server.trouble += [(where, 200, b"<html>Log in</html>")] * (fault == "page")
+    server.cuts += [(where, fault)] * (fault != "page")
+    with pytest.raises(SourceError, match=r"sound zip|whole JSON"):
         fetch(tmp_path)
-    assert not list(tmp_path.rglob("*.zip"))
-    assert fetch(tmp_path).is_file()
+    assert not list(tmp_path.iterdir())
+    assert is_sound(fetch(tmp_path))
     assert len(server.extracts) == 1
+
+
+def test_a_broken_transfer_is_tried_again(tmp_path, server):
+    server.cuts += [("/extracts/1", "stated"), (".zip", "stated")]
+    assert is_sound(fetch(tmp_path))
+    assert (server.cuts, len(server.extracts)) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda data: data[:-30], lambda data: data.replace(b"600000", b"900000")]
+)
+def test_a_spoiled_extract_is_downloaded_again_but_not_ordered_again(spoil, tmp_path, server):
+    path = fetch(tmp_path)
+    path.write_bytes(spoil(path.read_bytes()))
+    (file,) = read_zip(fetch(tmp_path), lambda _: True)
+    assert file.rows.set_index("STATEA")["X0Z001"]["11"] == 600_000
+    assert [line.count(".zip") for line in server.seen].count(1) == 2
+    assert len(server.extracts) == 1
+
+
+def test_a_spoiled_zip_of_the_users_is_named_and_left_alone(country, tmp_path, server):
+    path = country.save(country.files(1990), tmp_path)
+    spoiled = path.read_bytes().replace(b"600000", b"900000")
+    path.write_bytes(spoiled)
+    with pytest.raises(DataError, match=r"nhgis0001_csv\.zip is not a sound zip"):
+        gallup(1990, tmp_path)
+    assert (path.read_bytes(), server.seen) == (spoiled, [])
 
 
 @pytest.mark.parametrize(
@@ -241,7 +274,7 @@ def test_a_broken_download_is_not_kept(tmp_path, server):
 )
 def test_a_refusal_never_shows_the_key(key, detail, message, tmp_path, server, monkeypatch):
     monkeypatch.setenv("IPUMS_API_KEY", key)
-    server.trouble += [("POST", 400, {"detail": detail})] * bool(detail)
+    server.trouble += [("/extracts", 400, {"detail": detail})] * bool(detail)
     with pytest.raises(SourceError, match=message) as caught:
         fetch(tmp_path)
     assert "secret" not in "".join(traceback.format_exception(caught.value))
