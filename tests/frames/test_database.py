@@ -1,8 +1,11 @@
 import duckdb
+import pandas as pd
+import pytest
 
 from poststrat.frames.build import write_frame
 from poststrat.frames.database import write_database
 from poststrat.frames.own import read_own_frame
+from poststrat.frames.plain_tables import harmonise_plain_tables
 from poststrat.storage import write_parquet
 
 
@@ -41,3 +44,25 @@ def test_an_own_frame_needs_no_place_table(tmp_path):
         assert database.execute("FROM frames").fetchall() == [
             ("own", None, "mine", "Nord", None, None, "fr", 3)
         ]
+
+
+@pytest.mark.parametrize(
+    "name", ['a"; drop table frames; --', "l'âge [1]*", "=<b>$x$", "p", "select"]
+)
+def test_names_and_labels_stay_text_in_an_odd_folder(name, tmp_path):
+    folder = tmp_path / "l'étude [1]?"
+    folder.mkdir()
+    cell = {"state": name, name: name}
+    pd.DataFrame([cell | {"region": name, "n": 9}]).to_csv(folder / "areas.csv", index=False)
+    place = {"place": name, "population": 8, "urban": True, "n": 5}
+    pd.DataFrame([cell | place]).to_csv(folder / "places.csv", index=False)
+    places, frame = folder / "places.parquet", folder / "frame.parquet"
+    harmonise_plain_tables(
+        folder / "areas.csv", folder / "places.csv", places, source="odd", year=2020
+    )
+    write_frame(places, "urban_rural", frame)
+    write_database([frame], [places], folder / "a.duckdb")
+    with duckdb.connect((folder / "a.duckdb").rename(tmp_path / "a.duckdb")) as database:
+        for table in ("frames", "places"):
+            rows = database.table(table).df().sort_values("n")[["state", "region", name, "n"]]
+            assert rows.to_numpy().tolist() == [[name, name, name, 4], [name, name, name, 5]]

@@ -20,7 +20,7 @@ def markup():
 @pytest.fixture(scope="session")
 def report(tmp_path_factory, markup):
     """The folder of a report on synthetic election estimates."""
-    folder, rng = tmp_path_factory.mktemp("results"), np.random.default_rng(0)
+    folder, rng = tmp_path_factory.mktemp("l'été [1]*?"), np.random.default_rng(0)
     states, parts = us_states().query("state != 'DC'")["state"].to_numpy(), []
     for year in (1976, 1980, 1984, 2000):
         for question in ("vote", markup):

@@ -1,11 +1,15 @@
 import json
+from functools import partial
 
 import pandas as pd
+import pytest
+from markupsafe import escape
 
 from poststrat.pipeline.config import QuestionFits, Sampling
 from poststrat.report.estimates import About, write_analysis
 from poststrat.studies.answered import question_diagnostics
 from poststrat.studies.questions import estimate_question
+from poststrat.studies.runs import run_methods
 
 
 def test_the_page_shows_the_sample_the_stack_and_the_uncalibrated_estimates(poll, tmp_path):
@@ -27,3 +31,25 @@ def test_the_page_shows_the_sample_the_stack_and_the_uncalibrated_estimates(poll
     assert "true_rural" in page
     assert (pd.read_csv(tmp_path / "estimates.csv")["uncalibrated"] == 0.987).all()
     assert "mix_distance" not in question_diagnostics(survey, frame.drop(columns="stratum"), "y")
+
+
+@pytest.mark.filterwarnings("ignore:constrained_layout")
+def test_a_users_names_and_labels_stay_text(poll, markup, tmp_path):
+    label = f"=$\\frac${markup}"
+    survey, frame = (
+        table.replace({"s00": label, "black": label}).rename(columns={"race": label})
+        for table in poll
+    )
+    survey.attrs["year"] = 2000
+    run = partial(run_methods, survey, frame, "y", ["mrp"], Sampling(seed=0, draws=100))
+    table = pd.concat(
+        run(demographics=[label], context=[], by=[by]).assign(by=by) for by in ("state", label)
+    ).assign(category="", direct=0.5, direct_lower=0.4, direct_upper=0.6)
+    write_analysis([table], About(label, {"s": label}, {"y": label}, label, []), None, tmp_path)
+
+    page = (tmp_path / "report.html").read_text()
+    assert "<img src=x" not in page
+    assert f"<th>{escape(label)}</th>" in page
+    assert f"<td>{escape(label)}</td>" in page
+    assert f"'{label}" in set(pd.read_csv(tmp_path / "subgroups.csv")[f"'{label}"])
+    assert label in set(pd.read_parquet(tmp_path / "estimates.parquet")["state"])

@@ -4,16 +4,30 @@ import duckdb
 import pandas as pd
 import pytest
 
+from poststrat.pipeline.analyses import STUDY_FILES
+from poststrat.report.results import read_results
+from poststrat.studies.outputs import write_study
+
 
 def test_the_page_keeps_folders_private_and_addresses_whole(report):
     page = (report / "report.html").read_text()
     assert "/home" not in page
+    assert str(report.parent) not in page
+    assert "<img src=x" not in page
     assert "my polls" not in page
     assert ".../x.dat. See https://example.org/a/b." in page
 
 
-def test_the_database_holds_every_row(report):
-    with duckdb.connect(report / "results.duckdb", read_only=True) as database:
+def test_a_question_may_have_the_name_of_a_missing_value(tmp_path):
+    table = pd.DataFrame({"question": ["NA"], "state": "OH", "mae": float("nan")})
+    write_study([tmp_path / name for name in STUDY_FILES], table, table, "", "")
+    pd.testing.assert_frame_equal(read_results(tmp_path).scores, table)
+
+
+def test_the_database_holds_every_row(report, markup, tmp_path):
+    with duckdb.connect(shutil.copy(report / "results.duckdb", tmp_path)) as database:
+        for table in ("scores", "estimates"):
+            assert set(database.table(table).df()["question"]) == {"vote", markup}
         assert database.execute("SELECT count(*) FROM estimates").fetchone() == (4 * 2 * 3 * 50,)
         mae = database.execute("SELECT avg(mae) FROM scores WHERE method = 'cmrp'").fetchone()
         assert mae == pytest.approx((0.04,))

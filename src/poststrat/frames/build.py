@@ -9,20 +9,20 @@ from poststrat.errors import ConfigError
 from poststrat.frames.checks import Check, compare, empty_cells, note
 from poststrat.frames.place_table import stored_attrs
 from poststrat.frames.schemes import Schemes, load_schemes
-from poststrat.frames.sql_files import connect, read_sql
+from poststrat.frames.sql_files import connect, read_sql, scan_parquet
 from poststrat.storage import write_parquet
 
 _STRATA_TYPES = {"min_population": "Int64", "urban": "boolean", "urbanized": "boolean"}
 
 
 def build_frame(
-    place_table: str | Path, scheme: str, schemes: Schemes | None = None, threads: int = 1
+    place_table: str | Path, scheme: str, schemes: Schemes | None = None
 ) -> pd.DataFrame:
     """Adults (`n`) by state, region, stratum and cell. Cells that hold nobody have no row."""
     strata = (schemes or load_schemes()).strata(scheme)
     conditions = pd.DataFrame([stratum.model_dump() for stratum in strata]).astype(_STRATA_TYPES)
-    with connect(threads) as database:
-        database.read_parquet(str(place_table)).create_view("places")
+    with connect() as database:
+        scan_parquet(database, place_table).create_view("places")
         database.register("strata", conditions.reset_index(names="position"))
         ((source, year),) = database.execute("SELECT DISTINCT source, year FROM places").fetchall()
         database.execute(read_sql("assign_strata"))
@@ -47,13 +47,9 @@ def build_frame(
 
 
 def write_frame(
-    place_table: str | Path,
-    scheme: str,
-    output: str | Path,
-    schemes: Schemes | None = None,
-    threads: int = 1,
+    place_table: str | Path, scheme: str, output: str | Path, schemes: Schemes | None = None
 ) -> None:
-    write_parquet(build_frame(place_table, scheme, schemes, threads), output)
+    write_parquet(build_frame(place_table, scheme, schemes), output)
 
 
 def _checks(

@@ -7,18 +7,15 @@ import pandas as pd
 
 from poststrat.frames.checks import Check
 from poststrat.frames.place_table import PLACE_COLUMNS
-from poststrat.frames.sql_files import connect, read_sql
-from poststrat.storage import FORMAT_VERSION, atomic
+from poststrat.frames.sql_files import new_database, read_sql, scan_parquet
+from poststrat.storage import FORMAT_VERSION
 
 _KEYS = {"source": "str", "year": "Int64", "scheme": "str"}
 _CELLS = {**_KEYS, "state": "str", "region": "str", "stratum": "str"}
 
 
 def write_database(
-    frames: Iterable[str | Path],
-    place_tables: Iterable[str | Path],
-    output: str | Path,
-    threads: int = 1,
+    frames: Iterable[str | Path], place_tables: Iterable[str | Path], output: str | Path
 ) -> None:
     """Write `frames`, `places`, `catalogue`, `checks` and `joints`, described by SQL comments."""
     cells, checks, joints = [_empty(_CELLS)], [], []
@@ -36,11 +33,11 @@ def write_database(
         "all_checks": pd.DataFrame(checks, columns=[*_KEYS, *Check.__annotations__]),
         "all_joints": pd.DataFrame(joints, columns=[*_KEYS, "status", "variables"]),
     }
-    with atomic(output) as scratch, connect(threads, scratch) as database:
+    with new_database(output) as database:
         for name, table in tables.items():
             database.register(name, table)
         if paths := sorted(map(str, place_tables)):
-            database.register("all_places", database.read_parquet(paths, union_by_name=True))
+            database.register("all_places", scan_parquet(database, *paths))
         else:
             database.register("all_places", _empty({**PLACE_COLUMNS, "n": "float64"}))
         database.execute("SET VARIABLE format_version = ?", [FORMAT_VERSION])

@@ -19,8 +19,9 @@ _ROUNDING_SHARE, _ROUNDING_PEOPLE = 0.002, 10
 _BY_CHANCE = 1e-6
 
 
-def refuse_totals(table: pd.DataFrame, keys: list[str], path: str | Path) -> None:
-    """Stop at a level that is named as a total, or whose `n` is the sum of the other levels'."""
+def refuse_double_counting(table: pd.DataFrame, keys: list[str], path: str | Path) -> None:
+    """Stop at a repeated cell, or a level that is named as a total or adds up the others."""
+    refuse(table, table.duplicated(keys), keys, f"{path} has two rows for one cell")
     problem = f"{path} has rows of totals, which would be counted"
     for column in keys:
         labels = pd.Series(table[column].unique())

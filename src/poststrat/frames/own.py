@@ -10,8 +10,8 @@ import pandas as pd
 from poststrat.columns import amounts, factor, require
 from poststrat.errors import ConfigError, DataError, listing
 from poststrat.frames.checks import empty_cells
-from poststrat.frames.double_counting import refuse_several_years, refuse_totals
-from poststrat.frames.refusals import refuse, spelled_once
+from poststrat.frames.double_counting import refuse_double_counting, refuse_several_years
+from poststrat.frames.refusals import one_region_each, refuse, spelled_once
 from poststrat.tables import read_table
 from poststrat.tables.request import plain
 from poststrat.vocabulary import demographic_levels
@@ -38,8 +38,7 @@ def read_own_frame(
     for column in keys:
         coded = factor(table, column, what)
         table[column] = pd.array([label.strip() for label in coded.labels], "str").take(coded.codes)
-    refuse(table, table.duplicated(keys), keys, f"{path} has two rows for one cell")
-    refuse_totals(table, keys, path)
+    refuse_double_counting(table, keys, path)
     refuse_several_years(table, keys[1:], path)
     vocabulary = demographic_levels()
     for column in keys:
@@ -101,5 +100,4 @@ def _check_areas(table: pd.DataFrame, path: str | Path) -> None:
     people = table.groupby("state")["n"].transform("sum")
     refuse(table, people == 0, ["state"], f"{path} has an area that holds nobody")
     if "region" in table:
-        regions = table.groupby("state")["region"].transform("nunique")
-        refuse(table, regions > 1, ["state"], f"{path} puts an area in two regions")
+        one_region_each(table, path)

@@ -6,14 +6,14 @@ import pandas as pd
 
 from poststrat.columns import amounts, factor, require
 from poststrat.errors import DataError, listing
-from poststrat.frames.double_counting import refuse_several_years, refuse_totals
+from poststrat.frames.double_counting import refuse_double_counting, refuse_several_years
 from poststrat.frames.place_table import (
     PLACE_COLUMNS,
     Provenance,
     cell_variables,
     write_place_table,
 )
-from poststrat.frames.refusals import refuse, spelled_once
+from poststrat.frames.refusals import one_region_each, refuse, spelled_once
 from poststrat.frames.sql_files import query
 from poststrat.tables import read_table
 from poststrat.vocabulary import demographic_levels
@@ -112,19 +112,14 @@ def _checked(table: pd.DataFrame, path: str | Path) -> pd.DataFrame:
 def _check_areas(areas: pd.DataFrame, variables: list[str], path: str | Path) -> None:
     if not variables:
         raise DataError(f"{path} has no demographic column, such as 'age'.")
-    key = ["state", *variables]
-    refuse(areas, areas.duplicated(key), key, f"{path} has two rows for one cell")
-    refuse_totals(areas, key, path)
+    refuse_double_counting(areas, ["state", *variables], path)
     refuse_several_years(areas, variables, path)
-    regions = areas.groupby("state")["region"].transform("nunique")
-    refuse(areas, regions > 1, ["state"], f"{path} puts an area in two regions")
+    one_region_each(areas, path)
 
 
 def _check_places(places: pd.DataFrame, variables: list[str], path: str | Path) -> None:
     place = ["state", "place"]
-    key = [*place, *variables]
-    refuse(places, places.duplicated(key), key, f"{path} has two rows for one cell")
-    refuse_totals(places, key, path)
+    refuse_double_counting(places, [*place, *variables], path)
     rows = places.groupby(place)
     for column in ("population", "urban", "urbanized"):
         varies = rows[column].transform("nunique") > 1

@@ -18,3 +18,8 @@ def spelled_once(table: pd.DataFrame, column: str, path: str | Path) -> None:
     spellings = table[column].groupby(table[column].str.lower()).transform("nunique")
     problem = f"In {path}, the column {column!r} spells a value in two ways"
     refuse(table, spellings > 1, [column], problem)
+
+
+def one_region_each(table: pd.DataFrame, path: str | Path) -> None:
+    regions = table.groupby("state")["region"].transform("nunique")
+    refuse(table, regions > 1, ["state"], f"{path} puts an area in two regions")

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from poststrat.frames.sql_files import connect
+from poststrat.frames.sql_files import new_database, scan_parquet
 from poststrat.report.results import Results, descriptions
-from poststrat.storage import atomic
 
 
 def write_database(
@@ -16,12 +15,12 @@ def write_database(
 ) -> None:
     """Write results.duckdb: `tables`, and the studies' `scores` and `estimates` under `folder`."""
     described = descriptions()
-    with atomic(folder / "results.duckdb") as scratch, connect(1, scratch) as database:
+    with new_database(folder / "results.duckdb") as database:
         for name, table in tables.items():
             database.from_df(table).create(name)
         for name, study in studies.items():
             database.register(f"{name}_scores", study.scores)
-            estimates = database.read_parquet(str(folder / name / "estimates.parquet"))
+            estimates = scan_parquet(database, folder / name / "estimates.parquet")
             database.register(f"{name}_estimates", estimates)
         for kind in ("scores", "estimates"):
             parts = (f"SELECT '{name}' AS study, * FROM {name}_{kind}" for name in studies)
@@ -31,7 +30,7 @@ def write_database(
             for column in database.table(name).columns:
                 texts = [x for key, x in described.columns.items() if fnmatchcase(column, key)]
                 if texts:
-                    target = f"{name}.{_quoted(column, chr(34))}"
+                    target = name + "." + _quoted(column, '"')
                     database.execute(f"COMMENT ON COLUMN {target} IS {_quoted(texts[0])}")
 
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
 
-import matplotlib as mpl
+import matplotlib.style
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -35,7 +35,8 @@ def style() -> Iterator[None]:
         "text.parse_math": False,  # a $ in a label is a dollar sign
         "svg.hashsalt": "poststrat",  # the same figure gives the same bytes
     }
-    with mpl.rc_context(settings):
+    # Not the user's matplotlibrc, which could send labels through TeX.
+    with matplotlib.style.context(["default", settings]):
         yield
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from io import BytesIO
 from itertools import cycle
 from pathlib import Path
 
@@ -43,8 +44,11 @@ def save_plots(plots: Iterable[Plot], folder: str | Path) -> None:
     for plot in plots:
         write_csv(plot.numbers, Path(folder, f"{plot.name}.csv"))
         for ending, metadata in (("pdf", {"CreationDate": None}), ("png", {})):
+            # Writing a PDF itself, matplotlib turns a full disk into an AttributeError.
+            drawn = BytesIO()
+            plot.figure.savefig(drawn, format=ending, dpi=150, metadata=metadata)
             with atomic(Path(folder, f"{plot.name}.{ending}")) as scratch:
-                plot.figure.savefig(scratch, dpi=150, metadata=metadata)
+                scratch.write_bytes(drawn.getvalue())
 
 
 def _labels(table: pd.DataFrame, columns: Sequence[str]) -> pd.Series:

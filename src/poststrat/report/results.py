@@ -92,9 +92,11 @@ def read_results(folder: str | Path) -> Results:
     scores, estimates, summary, config = (Path(folder, name) for name in STUDY_FILES)
     # These texts are repeated in every row, and would take most of the memory.
     columns = [x for x in pq.read_schema(estimates).names if x not in ("record", "formula")]
+    names = {"survey": "str", "question": "str"}
     return Results(
         Path(folder).name,
-        pd.read_csv(scores, dtype={"survey": "str", "question": "str"}),
+        # A question may be called NA or None.
+        pd.read_csv(scores, dtype=names, keep_default_na=False, na_values=[""]),
         pd.read_parquet(estimates, columns=columns),
         summary.read_text(encoding="utf-8"),
         config.read_text(encoding="utf-8"),

@@ -70,7 +70,7 @@ def test_education_keeps_the_states_shares_and_is_lower_in_the_country(inputs, p
     assert graduates(frame, "stratum")["urban"] > 1.5 * graduates(frame, "stratum")["rural"]
 
 
-def test_bytes_do_not_depend_on_row_order_or_threads(tidy, place_tables, tmp_path):
+def test_bytes_do_not_depend_on_row_order(tidy, place_tables, tmp_path):
     def shuffle(original, copy):
         pd.read_parquet(original).sample(frac=1, random_state=0).to_parquet(copy, index=False)
 
@@ -81,8 +81,8 @@ def test_bytes_do_not_depend_on_row_order_or_threads(tidy, place_tables, tmp_pat
     assert places.read_bytes() == place_tables[1990].read_bytes()
 
     shuffle(places, places)
-    write_frame(place_tables[1990], "five", tmp_path / "a.parquet", threads=1)
-    write_frame(places, "five", tmp_path / "b.parquet", threads=4)
+    write_frame(place_tables[1990], "five", tmp_path / "a.parquet")
+    write_frame(places, "five", tmp_path / "b.parquet")
     assert (tmp_path / "a.parquet").read_bytes() == (tmp_path / "b.parquet").read_bytes()
     assert pd.read_parquet(tmp_path / "a.parquet").attrs["format_version"] == 1
 
