@@ -3,8 +3,8 @@ import pytest
 
 from poststrat import DataError
 from poststrat.sources.download import fetch_source
+from poststrat.studies.context import with_context
 from poststrat.studies.election_scores import baselines
-from poststrat.studies.runs import with_context
 from poststrat.studies.state_tables import democratic_shares, election_results, state_context
 from poststrat.vocabulary import fifty_states
 

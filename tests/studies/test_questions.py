@@ -11,8 +11,8 @@ from poststrat.pipeline.config import Known, QuestionFits, Sampling
 from poststrat.report.estimates import About, write_analysis
 from poststrat.studies.area_results import refuse_reversed
 from poststrat.studies.categories import summing_to_one
+from poststrat.studies.context import with_context
 from poststrat.studies.questions import estimate_question
-from poststrat.studies.runs import with_context
 from poststrat.surveys.pooling import pool
 
 

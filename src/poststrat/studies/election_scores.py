@@ -6,7 +6,7 @@ import pandas as pd
 
 from poststrat.errors import DataError
 from poststrat.pipeline.studies.elections import Elections
-from poststrat.studies.outputs import with_stack_weights
+from poststrat.studies.outputs import summary_text, with_stack_weights
 from poststrat.studies.scoring import score, summary_table
 from poststrat.studies.state_tables import democratic_shares, earlier_lean
 from poststrat.vocabulary import fifty_states
@@ -78,4 +78,4 @@ def summary(scores: pd.DataFrame, skipped: Sequence[str] = ()) -> str:
     table = summary_table(scores[~repeats], ["specification", "method"]).to_string(index=False)
     polls = ", ".join(scores["survey"].unique())
     parts = [f"Means over the questions of {polls}", table, CAVEAT]
-    return "\n\n".join([*parts, *(f"Skipped: {absence}" for absence in skipped)]) + "\n"
+    return summary_text(parts, skipped)

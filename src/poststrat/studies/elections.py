@@ -8,8 +8,9 @@ import pandas as pd
 from poststrat.errors import DataError
 from poststrat.pipeline.config import Sampling
 from poststrat.pipeline.studies.elections import Elections
+from poststrat.studies.context import with_context
 from poststrat.studies.diagnostics import sample_diagnostics
-from poststrat.studies.runs import keyed, run_methods, with_context
+from poststrat.studies.runs import keyed, run_methods
 from poststrat.studies.state_tables import election_history
 from poststrat.vocabulary import fifty_states
 

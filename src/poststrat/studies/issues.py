@@ -8,8 +8,10 @@ import pandas as pd
 from poststrat.pipeline.config import Sampling
 from poststrat.pipeline.studies.issues import IssueFits, IssueStudy
 from poststrat.studies.benchmarks import read_benchmark
+from poststrat.studies.context import with_context
+from poststrat.studies.outputs import summary_text
 from poststrat.studies.representation import COLUMNS, who_represents
-from poststrat.studies.runs import keyed, run_methods, with_context
+from poststrat.studies.runs import keyed, run_methods
 from poststrat.studies.scoring import score, summary_table
 from poststrat.vocabulary import fifty_states
 
@@ -88,4 +90,4 @@ def summary(scores: pd.DataFrame, skipped: Sequence[str] = ()) -> str:
         "Errors are in points. A benchmark on another scale gives a correlation alone, and no\n"
         "benchmark is the truth: each has errors of its own.",
     ]
-    return "\n\n".join([*parts, *(f"Skipped: {absence}" for absence in skipped)]) + "\n"
+    return summary_text(parts, skipped)

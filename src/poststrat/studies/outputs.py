@@ -28,6 +28,10 @@ def with_stack_weights(
     return scores.merge(weights, how="left", on=[*keys, "method"])
 
 
+def summary_text(parts: Iterable[str], skipped: Iterable[str]) -> str:
+    return "\n\n".join([*parts, *(f"Skipped: {absence}" for absence in skipped)]) + "\n"
+
+
 def write_study(
     outputs: Iterable[str], estimates: pd.DataFrame, scores: pd.DataFrame, summary: str, config: str
 ) -> None:

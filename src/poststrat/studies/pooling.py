@@ -10,9 +10,11 @@ import pandas as pd
 from poststrat.errors import DataError
 from poststrat.pipeline.config import Sampling
 from poststrat.pipeline.studies.pooling import PoolingStudy
+from poststrat.studies.context import with_context
 from poststrat.studies.election_scores import true_shares, with_variances_raised
 from poststrat.studies.elections import vote_questions
-from poststrat.studies.runs import keyed, run_methods, with_context
+from poststrat.studies.outputs import summary_text
+from poststrat.studies.runs import keyed, run_methods
 from poststrat.studies.scoring import score, summary_table
 from poststrat.surveys.pooling import pool
 from poststrat.vocabulary import fifty_states
@@ -117,4 +119,4 @@ def summary(scores: pd.DataFrame, skipped: Sequence[str] = ()) -> str:
         "Errors are in points, relative to national support. Splitting one poll is an analogue\n"
         "of the paper's Gallup plus ANES. Compare designs within a method: repeats may differ.",
     ]
-    return "\n\n".join([*parts, *(f"Skipped: {absence}" for absence in skipped)]) + "\n"
+    return summary_text(parts, skipped)

@@ -9,7 +9,8 @@ from poststrat.columns import factor
 from poststrat.estimators.methods import DIRECT
 from poststrat.pipeline.config import QuestionFits, Sampling
 from poststrat.studies.area_results import read_history, read_known, refuse_reversed
-from poststrat.studies.runs import keyed, run_methods, with_context, with_tiles
+from poststrat.studies.context import with_context, with_tiles
+from poststrat.studies.runs import keyed, run_methods
 
 GROUPING = "by"
 _ALONGSIDE = {"estimate": "direct", "lower": "direct_lower", "upper": "direct_upper"}

@@ -12,8 +12,9 @@ from poststrat.errors import ConfigError
 from poststrat.pipeline.config import Sampling
 from poststrat.pipeline.studies.shared import LargeSurvey
 from poststrat.pipeline.studies.subsampling import Subsampling
+from poststrat.studies.context import with_context, with_tiles
 from poststrat.studies.outputs import with_stack_weights
-from poststrat.studies.runs import keyed, run_methods, with_context, with_tiles
+from poststrat.studies.runs import keyed, run_methods
 from poststrat.studies.scoring import score, summary_table
 from poststrat.vocabulary import fifty_states
 
