@@ -2,8 +2,8 @@
 format_version: 1
 
 papers:
-  - Auslen. Improving Subnational Opinion Estimation from Cluster-Sampled Polls.
-  - Ornstein (2020). Stacked Regression and Poststratification.
+  - Michael Auslen (2024). Improving Subnational Opinion Estimation from Cluster-Sampled Polls. State Politics & Policy Quarterly.
+  - Joseph T. Ornstein (2020). Stacked Regression and Poststratification. Political Analysis 28(2), 293-301.
 
 # `keys` name one fit of a method. Fits that share `over` count as one `unit` in an interval.
 studies:
