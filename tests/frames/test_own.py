@@ -74,3 +74,10 @@ def test_an_extended_frame_keeps_what_was_modelled_under_our_names(read, tmp_pat
     attrs = read_own_frame(tmp_path / "frame.parquet", {"vote": "party"}).attrs
     assert attrs["counted"] == [["sex", "state", "stratum"], ["vote"]]
     assert attrs["modelled"] == [["sex", "vote"], ["state", "vote"], ["stratum", "vote"]]
+
+
+def test_an_accent_stored_in_two_ways_does_not_make_two_areas(tmp_path):
+    text = "state,sex,n\nS\u00fcd,male,5\nSu\u0308d,female,4\n"
+    (tmp_path / "frame.csv").write_text(text, encoding="utf-8")
+    with pytest.raises(DataError, match="spells a value in two ways"):
+        read_own_frame(tmp_path / "frame.csv")

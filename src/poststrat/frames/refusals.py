@@ -15,9 +15,11 @@ def refuse(table: pd.DataFrame, faulty: pd.Series, shown: list[str], problem: st
 
 
 def spelled_once(table: pd.DataFrame, column: str, path: str | Path) -> None:
-    spellings = table[column].groupby(table[column].str.lower()).transform("nunique")
+    labels = pd.Series(table[column].unique())
+    # An accented letter can be stored in two ways that look the same.
+    twice = labels[labels.str.normalize("NFKC").str.lower().duplicated(keep=False)]
     problem = f"In {path}, the column {column!r} spells a value in two ways"
-    refuse(table, spellings > 1, [column], problem)
+    refuse(table, table[column].isin(twice), [column], problem)
 
 
 def one_region_each(table: pd.DataFrame, path: str | Path) -> None:
