@@ -1,10 +1,15 @@
 """One synthetic table in each format that is not plain text."""
 
 import datetime
+import shutil
 import zipfile
+from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet
 import pyreadstat
 import pytest
 import rdata
@@ -26,9 +31,14 @@ def zipped(path, **members):
 
 WRITERS = {
     "t.xlsx": lambda table, path: table.to_excel(path, index=False),
-    "offset.xlsx": lambda table, path: table.to_excel(path, startrow=3, startcol=2),
+    "offset.xlsx": lambda table, path: table.to_excel(path, startrow=300, startcol=2),
     "t.rds": lambda table, path: rdata.write_rds(path, table.astype({"fips": object})),
-    "t.por": pyreadstat.write_por,
+    "t.xls": lambda table, path: table.to_excel(path, index=False, engine="openpyxl"),
+    "filtered.parquet": lambda table, path: table.set_axis([7, 3]).to_parquet(path, index=True),
+    "t.sav": pyreadstat.write_sav,
+    "t.dta": pyreadstat.write_dta,
+    "t.csv": lambda table, path: table.to_csv(path, index=False),
+    "t.por": lambda table, path: pyreadstat.write_por(table.rename(columns=str.upper), path),
     "t.zsav": lambda table, path: pyreadstat.write_sav(table, path, compress=True),
     "t.ZIP": lambda table, path: zipped(
         path, **{"a/t.csv": table.to_csv(), "a/codebook.txt": "", "__MACOSX/a/._t.csv": ""}
@@ -38,11 +48,57 @@ WRITERS = {
 
 @pytest.mark.parametrize("name", WRITERS)
 def test_each_format_gives_the_same_table(tmp_path, name):
-    table = pd.DataFrame(TABLE)
-    WRITERS[name](table.rename(columns=str.upper) if name == "t.por" else table, tmp_path / name)
+    WRITERS[name](pd.DataFrame(TABLE), tmp_path / name)
     assert read_table(tmp_path / name, list(TABLE)).to_dict("list") == TABLE
     titles = read_contents(Request(tmp_path / name, [])).titles
     assert [title.lower() for title in titles] == list(TABLE)
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_a_path_is_only_a_path(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    WRITERS[name](pd.DataFrame(TABLE), tmp_path / name)
+    for folder in map(Path, ["~", "http:", "été=1 [a]* {b}? %41#'"]):
+        folder.mkdir()
+        shutil.copy(name, folder)
+        assert read_table(folder / name, list(TABLE)).to_dict("list") == TABLE
+
+
+@pytest.mark.parametrize("name", ["synthetic.xls", "synthetic.ods"])
+def test_workbooks_written_by_xlwt_and_odfpy(name):
+    table = read_table(Path(__file__).with_name(name))
+    words = {"día": ["1980-11-02", "1980-11-03"], "answer": ["Sí", "No"]}
+    assert table.to_dict("list") == TABLE | words
+
+
+def test_the_sheet_with_the_columns_is_found_and_its_errors_show(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "t.xlsx"
+    book.active.append(["Read me first"])
+    sheet = book.create_sheet("wave 1")
+    for row in [["y", "w"], ["#N/A", "#DIV/0!"], [1, 2]]:
+        sheet.append(row)
+    book.save(path)
+    table = read_table(path, ["y", "w"])
+    assert table.fillna(-1).to_dict("list") == {"y": [-1, 1], "w": ["#DIV/0!", "2"]}
+    book.create_sheet("wave 2").append(["y", "weight"])
+    book.save(path)
+    with pytest.raises(DataError, match="sheets 'wave 1', 'wave 2'"):
+        read_table(path, ["y", "w"])
+
+
+def test_what_pandas_keeps_in_parquet(tmp_path):
+    path = tmp_path / "t.parquet"
+    pd.DataFrame({"y": [4, 5, 6]}, index=[5, 2, 9]).to_parquet(path)
+    assert read_table(path).to_dict("list") == {"y": [4, 5, 6]}
+    pd.DataFrame({"y": [4, 5]}, index=pd.RangeIndex(1, 3, name="state")).to_parquet(path)
+    assert read_table(path, ["state", "y"]).to_dict("list") == {"state": [1, 2], "y": [4, 5]}
+    table = pa.table({"y": [4]}).replace_schema_metadata({"pandas": "{damaged"})
+    pyarrow.parquet.write_table(table, path)
+    with pytest.raises(DataError, match="Cannot read"):
+        read_table(path)
+    pd.DataFrame({"y": [[4], [5]]}).to_parquet(path)
+    with pytest.raises(DataError, match="several values to a cell in 'y'"):
+        read_table(path)
 
 
 @pytest.mark.filterwarnings("ignore:Unknown file type", "ignore:Wrong extension")
@@ -106,7 +162,7 @@ def test_a_zip_with_several_tables_needs_a_member(tmp_path, monkeypatch):
     with pytest.raises(DataError, match=r"t\.zip/d/a\.csv has no column 'y'"):
         read_contents(Request(path, ["y"]), "a.csv")
     monkeypatch.setattr(archives, "MOST_BYTES", 1000)
-    with pytest.raises(DataError, match=r"a\.csv is over"):
+    with pytest.raises(DataError, match=r"a\.csv has 2,000 bytes"):
         read_contents(Request(path, None), "a.csv")
 
 

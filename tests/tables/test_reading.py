@@ -37,6 +37,11 @@ def saved(tmp_path):
         CLEAN.replace("1200", '"1,200"'),
         CLEAN.replace("1200", "1\u00a0200"),
         CLEAN.replace("state,n,share", "STATE, N ,Share"),
+        CLEAN + "\x1a",
+        CLEAN.replace("5\n", "5,\n"),
+        CLEAN.replace("share", "share,,"),
+        "Source:,Census\nYear:,1980\n" + CLEAN,
+        '"state" "n" "share"\n"1" "NA" 1200 0.5\n"2" "None" 30 1.25\n',
         "Adults by state\n\n" + CLEAN,
         '"Adults, by\nstate",,\n,,\n' + CLEAN,
         '"","state","n","share"\n"1","NA",1200,0.5\n"2","None",30,1.25\n',
@@ -44,6 +49,11 @@ def saved(tmp_path):
 )
 def test_text_as_people_save_it(saved, text):
     assert read_table(saved(text), list(EXPECTED)).to_dict("list") == EXPECTED
+
+
+def test_logicals_and_typeset_minus_signs(saved):
+    table = read_table(saved("y,x\nTRUE,\u22121.5\nFALSE,2\nNA,3\n"))
+    np.testing.assert_array_equal(table.astype(float), [[1, -1.5], [0, 2], [np.nan, 3]])
 
 
 def test_codes_keep_their_digits_and_na_among_numbers_is_missing(saved):
@@ -63,6 +73,11 @@ def test_codes_keep_their_digits_and_na_among_numbers_is_missing(saved):
         ("a,bb\n1,2\n", "no column 'b'. It has 'bb', 'a'"),
         ("1,2\n3,4\n", "no row of column names"),
         ("a,b\n1,2\n3\n", "row 3 has 1 cells"),
+        ('a,b\n1,"x\n2,y\n', "quotation mark in the row on line 2"),
+        ('a,b\n1,"x\n2,y', "quotation mark in the row on line 2"),
+        ('a,b,c\n1,2,x\n3,4,"x\n5,6,"y"\n', "quotation mark in the row on line 3"),
+        ('a,b\n"1",2,\n"2",3,\n', "row 2 has 3 cells"),
+        ("a,b\n1,2,3\n2,3,4\n", "row 2 has 3 cells"),
         ("a,b\nVT,2\nTotal,2\n", "row of totals"),
         ("a;b\n1;1,234\n2;17\n", "column 'b'.*thousands"),
         ("a;b\n1;1.234\n2;17\n", "column 'b'.*thousands"),
@@ -94,7 +109,7 @@ def test_absent_and_oversized_files(saved, tmp_path, monkeypatch):
     with pytest.raises(DataError, match="No such file"):
         read_table(tmp_path / "absent.csv")
     monkeypatch.setattr(archives, "MOST_BYTES", 10)
-    with pytest.raises(DataError, match="is over"):
+    with pytest.raises(DataError, match="more than the limit of 10"):
         read_table(saved(CLEAN))
 
 

@@ -1,5 +1,6 @@
 """Files inside a zip."""
 
+import lzma
 import shutil
 import zipfile
 import zlib
@@ -9,8 +10,14 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from poststrat.errors import DataError, listing
+from poststrat.limits import refuse_over
+from poststrat.tables.bounds import MOST_BYTES
 
-MOST_BYTES = 10 * 10**9
+# Tables shrink tenfold or so. A large file that shrinks far more would only fill the disk.
+MOST_SHRINKAGE = 200
+BYTES_ALWAYS_UNPACKED = 10**9
+# zipfile raises RuntimeError for a password or a compression method that it lacks.
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFError, OSError)
 
 
 @contextmanager
@@ -31,11 +38,13 @@ def unpacked(path: Path, member: str | None, endings: Collection[str]) -> Iterat
             with zipfile.ZipFile(path) as archive:
                 entry = _entry(archive, member, endings, path)
                 _check_size(entry.file_size, path / entry.filename)
+                most = max(BYTES_ALWAYS_UNPACKED, MOST_SHRINKAGE * entry.compress_size)
+                advice = "If it is really a table, unpack it yourself."
+                refuse_over(entry.file_size, most, f"Unpacked, {path}", "bytes", advice)
                 copy = Path(folder, "member" + PurePosixPath(entry.filename).suffix)
                 with archive.open(entry) as packed, copy.open("wb") as file:
                     shutil.copyfileobj(packed, file)
-        # zipfile raises RuntimeError for a password or a compression method that it lacks.
-        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError) as error:
+        except ZIP_ERRORS as error:
             raise DataError(f"Cannot read {path} as a zip: {error}") from None
         try:
             yield copy
@@ -44,16 +53,15 @@ def unpacked(path: Path, member: str | None, endings: Collection[str]) -> Iterat
 
 
 def _check_size(size: int, path: Path) -> None:
-    if size > MOST_BYTES:
-        raise DataError(f"{path} is over {MOST_BYTES // 10**9} GB. Save fewer columns.")
+    refuse_over(size, MOST_BYTES, str(path), "bytes", "Save fewer columns.")
 
 
 def _entry(
     archive: zipfile.ZipFile, member: str | None, endings: Collection[str], path: Path
 ) -> zipfile.ZipInfo:
     # macOS adds a hidden companion, with the same ending, for each file.
-    files = [PurePosixPath(entry.filename) for entry in archive.infolist() if not entry.is_dir()]
-    files = [file for file in files if not file.name.startswith(".")]
+    entries = {PurePosixPath(each.filename): each for each in archive.infolist()}
+    files = [f for f, each in entries.items() if not (each.is_dir() or f.name.startswith("."))]
     if member:
         found = [f for f in files if str(f) == member] or [f for f in files if f.name == member]
     else:
@@ -65,4 +73,4 @@ def _entry(
             f"{path} holds {listing(found or files) or 'nothing'}. Name the data file as the "
             "recipe's member, or unpack it."
         )
-    return archive.getinfo(str(found[0]))
+    return entries[found[0]]

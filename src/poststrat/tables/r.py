@@ -10,6 +10,8 @@ from rdata.parser import RObject, RObjectType
 from poststrat.errors import DataError, listing
 from poststrat.sources.rfiles import as_labels, named_items, plain_column, reading
 from poststrat.sources.rparser import Converter, parse
+from poststrat.tables.archives import ZIP_ERRORS
+from poststrat.tables.bounds import check_unpacked_size
 from poststrat.tables.request import Contents, Request
 
 CLASSES = {
@@ -21,6 +23,10 @@ CLASSES = {
 
 
 def read_r(request: Request) -> Contents:
+    try:
+        check_unpacked_size(request.path)
+    except ZIP_ERRORS as error:
+        raise DataError(f"Cannot read {request.path} as an R data file: {error}") from None
     with reading(request.path):
         parsed = parse(request.path)
         converter = Converter(CLASSES, default_encoding=parsed.extra.encoding or "utf-8")
@@ -44,7 +50,9 @@ def read_r(request: Request) -> Contents:
             for name, column in columns.items()
         }
         labels = {name: _value_labels(column, converter) for name, column in columns.items()}
-    chosen = request.choose(names)
+        rows = len(frame.value[0].value) if names else 0
+    if chosen := request.choose(names):
+        request.check_rows(rows, len(chosen))
     with reading(request.path):
         table = {
             k: plain_column(pd.Series(converter.convert(columns[v]))) for k, v in chosen.items()

@@ -1,18 +1,19 @@
 """Choosing a reader by a file's ending. A new format is one function and one case here."""
 
-import csv
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from json import JSONDecodeError
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet
 
 from poststrat.errors import DataError, listing
+from poststrat.limits import MOST_CELLS
 from poststrat.tables.archives import unpacked
-from poststrat.tables.request import Contents, Request, distinct, renamed, untitled
+from poststrat.tables.parquet import read_parquet
+from poststrat.tables.request import Contents, Request
 from poststrat.tables.text import read_text
 
 TOTAL = re.compile(r"(?<![a-z])(grand[\W_]*|sub[\W_]*)?totals?(?![a-z])", re.IGNORECASE)
@@ -24,6 +25,7 @@ def read_table(
     *,
     optional: Sequence[str] = (),
     keep_missing_codes: bool = False,
+    most_rows: int = MOST_CELLS,
 ) -> pd.DataFrame:
     """Read a table in the format that its file ending names, leaving out empty rows.
 
@@ -31,7 +33,8 @@ def read_table(
     letter case and returned as spelled here. Value labels never replace codes. What an SPSS or
     Stata file itself declares missing becomes NaN, unless `keep_missing_codes` is set.
     """
-    return read_contents(Request(Path(path), columns, optional, keep_missing_codes)).table
+    request = Request(Path(path), columns, optional, keep_missing_codes, most_rows=most_rows)
+    return read_contents(request).table
 
 
 def read_contents(request: Request, member: str | None = None) -> Contents:
@@ -47,8 +50,11 @@ def read_contents(request: Request, member: str | None = None) -> Contents:
             contents = reader(replace(request, path=path))
         except UnicodeDecodeError:
             raise DataError(f"{path} is not UTF-8 text. Save it again as 'CSV UTF-8'.") from None
-        except (OSError, csv.Error, pa.ArrowException) as error:
+        except MemoryError:
+            raise DataError(f"There is not enough memory to read {path}.") from None
+        except (OSError, JSONDecodeError, pa.ArrowException) as error:
             raise DataError(f"Cannot read {path}: {error}") from None
+        replace(request, path=path).check_rows(*contents.table.shape)
         if request.columns is None or request.columns or request.optional:
             return replace(contents, table=_tidied(contents.table, path))
         return contents
@@ -72,14 +78,6 @@ def _ends_in_totals(table: pd.DataFrame) -> bool:
         TOTAL.fullmatch(str(cell).strip()) and (table[name] == cell).sum() == 1
         for name, cell in table.iloc[-1].items()
     )
-
-
-def _read_parquet(request: Request) -> Contents:
-    header = pyarrow.parquet.read_schema(request.path).names
-    chosen = request.choose(header)
-    table = pd.read_parquet(request.path, columns=distinct(chosen))
-    stored_as_index = [name for name in table.index.names if name in chosen.values()]
-    return Contents(renamed(table.reset_index(stored_as_index), chosen), untitled(header))
 
 
 # These formats' libraries load only when such a file is read.
@@ -109,7 +107,7 @@ def _read_stata(request: Request) -> Contents:
 
 READERS: dict[str, Callable[[Request], Contents]] = {
     **dict.fromkeys([".csv", ".tsv", ".tab", ".txt"], read_text),
-    ".parquet": _read_parquet,
+    ".parquet": read_parquet,
     **dict.fromkeys([".xlsx", ".xls", ".ods"], _read_excel),
     **dict.fromkeys([".rda", ".rdata", ".rds"], _read_r),
     **dict.fromkeys([".sav", ".zsav", ".por"], _read_spss),

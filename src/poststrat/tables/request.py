@@ -3,11 +3,15 @@
 import difflib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from unicodedata import normalize
 
 import pandas as pd
 
 from poststrat.errors import DataError, listing
+from poststrat.limits import MOST_CELLS, refuse_over
+from poststrat.tables.bounds import MOST_COLUMNS, MOST_VALUES
 
 
 @dataclass(frozen=True)
@@ -31,14 +35,29 @@ class Request:
     optional: Sequence[str] = ()
     keep_missing_codes: bool = False
     sheet: str | None = None
+    most_rows: int = MOST_CELLS
+
+    def check_rows(self, rows: int, columns: int, whole: bool = True) -> None:
+        """Stop if the table is too large. `whole` is false if counting may have stopped early."""
+        subject = str(self.path) if whole or rows <= self.most_rows else f"The start of {self.path}"
+        refuse_over(rows, self.most_rows, subject, "rows")
+        refuse_over(rows * columns, MOST_VALUES, subject, "values to read", "Use fewer columns.")
+
+    @cached_property
+    def _asked(self) -> set[str]:
+        return set(map(plain, [*(self.columns or ()), *self.optional]))
+
+    def names_in(self, row: Iterable[str]) -> int:
+        """How many of the columns asked for a row of cells names."""
+        return len(self._asked.intersection(map(plain, set(row)))) if self._asked else 0
 
     def choose(self, header: Iterable[object]) -> dict[str, str]:
         """For each column to return, its name in the file."""
         names = [str(name) for name in header if str(name).strip()]
+        refuse_over(len(names), MOST_COLUMNS, str(self.path), "columns", "Save fewer of them.")
         wanted = self.columns
         if wanted is None:
-            asked = {plain(column) for column in self.optional}
-            wanted = [name.strip() for name in names if plain(name) not in asked]
+            wanted = [name.strip() for name in names if plain(name) not in self._asked]
         spellings: dict[str, list[str]] = {}
         for name in names:
             spellings.setdefault(plain(name), []).append(name)
@@ -60,7 +79,7 @@ class Request:
 
 
 def plain(name: str) -> str:
-    return "_".join(name.casefold().replace("-", " ").split())
+    return "_".join(normalize("NFKC", name).casefold().replace("-", " ").split())
 
 
 def _spellings(column: str, names: Iterable[str]) -> list[str]:

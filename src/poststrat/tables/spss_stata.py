@@ -10,6 +10,7 @@ from pandas.io.stata import StataMissingValue  # type: ignore[attr-defined]
 from pyreadstat._readstat_parser import parser_entry_point
 
 from poststrat.errors import DataError
+from poststrat.tables.bounds import MOST_VALUES
 from poststrat.tables.request import Contents, Request, distinct, renamed
 
 # pandas reads every column of the rows that it is asked for.
@@ -21,24 +22,36 @@ def read_spss(request: Request) -> Contents:
     # pyreadstat.read_por passes no user_missing to this parser, so "don't know" would turn blank.
     read_portable = partial(parser_entry_point, parser_format="por")
     read = read_portable if request.path.suffix.lower() == ".por" else pyreadstat.read_sav
+    # pyreadstat would expand a leading ~.
+    path = request.path.absolute()
     try:
-        table, about = read(request.path, metadataonly=True)
+        table, about = read(path, metadataonly=True)
         if chosen := request.choose(about.column_names):
+            request.check_rows(about.number_rows or 0, len(chosen))
+            # A portable file does not state its number of rows, nor does every .sav.
+            most = min(request.most_rows, MOST_VALUES // len(chosen))
             table, _ = read(
-                request.path, usecols=distinct(chosen), user_missing=request.keep_missing_codes
+                path,
+                usecols=distinct(chosen),
+                user_missing=request.keep_missing_codes,
+                row_limit=0 if about.number_rows else most + 1,
             )
-    except READSTAT_ERRORS as error:
+            request.check_rows(len(table), len(chosen), whole=False)
+    # The IndexError is for a file that claims no rows and has some.
+    except (*READSTAT_ERRORS, IndexError) as error:
         raise DataError(f"Cannot read {request.path} as an SPSS file: {error}") from None
     return _contents(renamed(table, chosen), about)
 
 
 def read_stata(request: Request) -> Contents:
+    path = request.path.absolute()
     try:
-        table, about = pyreadstat.read_dta(request.path, metadataonly=True)
+        table, about = pyreadstat.read_dta(path, metadataonly=True)
         if chosen := request.choose(about.column_names):
+            request.check_rows(about.number_rows or 0, len(chosen))
             # Not pyreadstat: beside a lettered missing value such as .d, 1.3.9 reads . as 0.
             with pd.read_stata(
-                request.path,
+                path,
                 columns=distinct(chosen),
                 convert_categoricals=False,
                 convert_missing=request.keep_missing_codes,
