@@ -1,6 +1,7 @@
 """Reading YAML into validated models."""
 
 from collections.abc import Hashable
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -8,6 +9,11 @@ import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from poststrat.errors import ConfigError
+
+MOST_BYTES = 1_000_000
+MOST_VALUES = 100_000
+MOST_DEPTH = 20
+_TOO_LARGE = f"it is over {MOST_DEPTH} levels deep, {MOST_VALUES:,} values or {MOST_BYTES:,} bytes"
 
 
 class Settings(BaseModel):
@@ -25,10 +31,22 @@ class SettingsFile(Settings):
 Model = TypeVar("Model", bound=BaseModel)
 
 
-class UniqueKeyLoader(yaml.SafeLoader):
-    """PyYAML keeps the last of two equal keys, which would drop a mapping unnoticed."""
+class StrictLoader(yaml.SafeLoader):
+    """Refuses a document that is too large, or that has a key twice."""
+
+    def construct_document(self, node: yaml.Node) -> Any:
+        # Through aliases, a few lines can hold themselves or stand for billions of values.
+        level, values, letters = [node], 0, 0
+        for _ in range(MOST_DEPTH):
+            level = list(islice((c for each in level for c in _children(each)), MOST_VALUES + 1))
+            values += len(level)
+            letters += sum(len(each.value) for each in level if isinstance(each, yaml.ScalarNode))
+        if level or values > MOST_VALUES or letters > MOST_BYTES:
+            raise yaml.YAMLError(_TOO_LARGE)
+        return super().construct_document(node)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        # PyYAML keeps the last of two equal keys, which would drop a mapping unnoticed.
         seen = set()
         for key, _ in node.value:
             if isinstance(key, yaml.ScalarNode):
@@ -40,12 +58,27 @@ class UniqueKeyLoader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-def read_yaml(path: Path, loader: type[UniqueKeyLoader] = UniqueKeyLoader) -> dict[str, Any]:
+def _children(node: yaml.Node) -> list[yaml.Node]:
+    if isinstance(node, yaml.MappingNode):
+        return [child for pair in node.value for child in pair]
+    return node.value if isinstance(node, yaml.SequenceNode) else []
+
+
+def read_yaml(path: Path, loader: type[StrictLoader] = StrictLoader) -> dict[str, Any]:
     """The mapping that a YAML file holds."""
     try:
         with path.open("rb") as file:
+            if path.stat().st_size > MOST_BYTES:
+                raise yaml.YAMLError(_TOO_LARGE)
             content = yaml.load(file, loader)
-    except (OSError, yaml.YAMLError) as error:
+    except RecursionError:
+        raise ConfigError(f"Cannot read {path}: {_TOO_LARGE}") from None
+    except yaml.MarkedYAMLError as error:
+        pasted = "\u00a0".encode() in path.read_bytes()
+        advice = "\nThe file has no-break spaces, as pasted text may. Retype them." * pasted
+        raise ConfigError(f"Cannot read {path}: {error}{advice}") from None
+    # For a value such as the date 1980-02-30, PyYAML lets any of Python's own errors through.
+    except Exception as error:
         raise ConfigError(f"Cannot read {path}: {error}") from None
     if not isinstance(content, dict):
         raise ConfigError(f"{path} must hold 'key: value' lines.")
@@ -75,7 +108,7 @@ def validate(model: type[Model], content: object, origin: str | Path) -> Model:
             key = ".".join(map(str, problem["loc"])) or "top level"
             message = "unknown key" if problem["type"] == "extra_forbidden" else problem["msg"]
             value = problem["input"]
-            found = "" if isinstance(value, dict) else f" (found {value!r})"
+            found = "" if isinstance(value, dict) else f" (found {value!r:.200})"
             lines.append(f"  {key}: {message.removeprefix('Value error, ')}{found}")
         raise ConfigError("\n".join([f"{origin} is not valid:", *lines])) from None
 

@@ -4,55 +4,36 @@ import os
 import re
 from collections.abc import Iterator
 from functools import reduce
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from poststrat.errors import ConfigError, listing
 from poststrat.layout import CONFIG_DIR
-from poststrat.settings import UniqueKeyLoader, merge, read_yaml
+from poststrat.settings import StrictLoader, merge, read_yaml
 
 SHIPPED_DIR = CONFIG_DIR / "surveys"
 TEMPLATES_DIR = SHIPPED_DIR / "templates"
 # Starts a value that the user must supply. The rest of the value says what is wanted.
 FILL_IN = "FILL_IN"
-MOST_VALUES = 100_000
-MOST_DEPTH = 20
+MOST_RECIPES = 100
 
 
-class _TextLoader(UniqueKeyLoader):
+class _TextLoader(StrictLoader):
     """Keeps values as written, where YAML would read `no` as false and `010` as 8."""
-
-    def construct_document(self, node: yaml.Node) -> Any:
-        # Through aliases, a few lines can hold themselves or stand for billions of values.
-        level, values = [node], 0
-        for _ in range(MOST_DEPTH):
-            level = list(islice((c for each in level for c in _children(each)), MOST_VALUES + 1))
-            values += len(level)
-        if level or values > MOST_VALUES:
-            raise yaml.YAMLError(f"it is over {MOST_DEPTH} levels deep or {MOST_VALUES:,} values")
-        return super().construct_document(node)
-
-
-def _children(node: yaml.Node) -> list[yaml.Node]:
-    if isinstance(node, yaml.MappingNode):
-        return [child for pair in node.value for child in pair]
-    return node.value if isinstance(node, yaml.SequenceNode) else []
 
 
 _TextLoader.yaml_implicit_resolvers = {"n": [("tag:yaml.org,2002:null", re.compile("null$"))]}
 _TextLoader.yaml_constructors = {
     tag: constructor
-    for tag, constructor in UniqueKeyLoader.yaml_constructors.items()
+    for tag, constructor in StrictLoader.yaml_constructors.items()
     if tag is None or tag.endswith((":null", ":str", ":seq", ":map"))
 }
 
 
 def read_recipe(path: Path) -> tuple[dict[str, Any], list[Path]]:
     """A recipe's content with all that it inherits, and the files that this came from."""
-    layers = _layers(path, ())
+    layers: dict[Path, dict[str, Any]] = {}
+    _gather(path, (), layers)
     content = _with_offered_questions(reduce(_overlay, layers.values(), {}))
     wanted = [f"  {key}: {hint}" for key, hint in _blanks(content)]
     if content.pop("draft", "false") != "false":
@@ -81,23 +62,23 @@ def _blanks(content: object, *keys: object) -> Iterator[tuple[str, str]]:
             yield from _blanks(value, *keys, key)
 
 
-def _layers(path: Path, heirs: tuple[Path, ...]) -> dict[Path, dict[str, Any]]:
-    """What each file says, in the order of applying them. A shared ancestor applies once."""
+def _gather(path: Path, heirs: tuple[Path, ...], layers: dict[Path, dict[str, Any]]) -> None:
+    """Add what each file says, in the order of applying them. A shared ancestor applies once."""
     if path.resolve() in heirs:
         raise ConfigError(f"{path} extends itself, directly or through other recipes.")
+    if path.resolve() in layers:
+        return
+    if len(heirs) + len(layers) >= MOST_RECIPES:
+        raise ConfigError(f"{heirs[0]} is made of more than {MOST_RECIPES} recipes.")
     own = _read(path)
     parents = own.pop("extends", [])
-    layers: dict[Path, dict[str, Any]] = {}
-    for parent in parents if isinstance(parents, list) else [parents]:
-        layers |= _layers(_locate(str(parent), path), (*heirs, path.resolve()))
-    return layers | {path.resolve(): own}
+    for parent in dict.fromkeys(map(str, parents if isinstance(parents, list) else [parents])):
+        _gather(_locate(parent, path), (*heirs, path.resolve()), layers)
+    layers[path.resolve()] = own
 
 
 def _read(path: Path) -> dict[str, Any]:
-    try:
-        content = read_yaml(path, _TextLoader)
-    except RecursionError:
-        raise ConfigError(f"Cannot read {path}: it is over {MOST_DEPTH} levels deep.") from None
+    content = read_yaml(path, _TextLoader)
     if content.get("format_version") != "1":
         raise ConfigError(f"{path} must have the line 'format_version: 1'.")
     content["format_version"] = 1
@@ -118,7 +99,7 @@ def _beside(recipe: Path, written: object) -> object:
 
 
 def _locate(parent: str, heir: Path) -> Path:
-    is_path = Path(parent).suffix in (".yaml", ".yml")
+    is_path = Path(parent).suffix.lower() in (".yaml", ".yml")
     shipped = {p.stem: p for folder in (SHIPPED_DIR, TEMPLATES_DIR) for p in folder.glob("*.yaml")}
     path = heir.parent / parent if is_path else shipped.get(parent)
     # Path.is_file raises for a name that is too long.
