@@ -103,6 +103,8 @@ def test_faulty_respondents_can_be_dropped(read):
         (deck(), {"positions": ["4/1"]}, "the cards are '1', '2', '3'"),
         (deck(), {"positions": ["5"]}, "the card and its columns"),
         (deck(), {"positions": ["1/5-4"]}, "first and last"),
+        (deck(), {"positions": ["1/1-999999999999"]}, "first and last"),
+        (deck(), {"per_respondent": 10**12}, "less than or equal to 999"),
         (deck(), {"card_number": "0"}, "from 1"),
         (deck(), {"faulty": "drop"}, "give respondent_id"),
         (deck(), {"numbered": [1, 1, 2]}, "3 different"),
@@ -113,10 +115,17 @@ def test_faulty_layouts_and_files(read, lines, options, message):
         read(lines, **options)
 
 
-columns = st.sampled_from(["1", "2", "1-2", "3..4"]) | st.text("0129-./ ²x", max_size=6)
+columns = st.sampled_from(["1", "2", "1-2", "3..4", "1-99999", "1-999999999999"]) | st.text(
+    "0129-./ ²x", max_size=6
+)
 layouts = st.fixed_dictionaries(
     {"per_respondent": st.integers(0, 3)},
-    optional={"respondent_id": columns, "card_number": columns, "faulty": st.just("drop")},
+    optional={
+        "respondent_id": columns,
+        "card_number": columns,
+        "faulty": st.just("drop"),
+        "numbered": st.lists(st.integers(0, 2), max_size=3),
+    },
 )
 contents = st.lists(st.text("012&- é", max_size=5)).map("\n".join).map(str.encode) | st.binary()
 

@@ -1,5 +1,7 @@
 """The blocks of a recipe: each says what the codes of one raw variable mean."""
 
+import re
+from datetime import UTC, datetime
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -48,7 +50,17 @@ class Measured(Variable):
 
 
 class Dates(Measured):
-    format: Text = "%Y-%m-%d"
+    format: Text | None = None
+
+    @field_validator("format")
+    @classmethod
+    def _reads_what_it_writes(cls, form: str | None) -> str | None:
+        try:
+            if form:
+                datetime.strptime(f"{datetime(2000, 10, 10, tzinfo=UTC):{form}}", form)
+        except (ValueError, re.error):
+            raise ValueError("write a format for strptime, such as '%m/%d/%Y'") from None
+        return form
 
 
 class Coded(Measured):

@@ -10,8 +10,11 @@ from typing import NamedTuple
 import pandas as pd
 
 from poststrat.errors import ConfigError, DataError
+from poststrat.limits import MOST_RESPONDENTS, refuse_over
 from poststrat.surveys.card_layout import Cards, Columns
+from poststrat.tables.bounds import check_loaded_size, count_lines
 
+MOST_LINES = 50_000_000
 MOST_FAULTS_SHOWN = 10
 # A column is taken for the card number if it counts through the cards on nearly all of many lines.
 LINES_AS_EVIDENCE = 40
@@ -31,7 +34,13 @@ def read_cards(path: Path, layout: Cards, positions: Sequence[str]) -> tuple[pd.
     """The punches at each position, and how many respondents were dropped for faulty cards."""
     if faults := layout.faults(list(positions)):
         raise ConfigError("; ".join(faults))
-    lines = _lines(path, layout)
+    try:
+        check_loaded_size(path.stat().st_size, str(path))
+        most = min(MOST_RESPONDENTS * layout.per_respondent, MOST_LINES)
+        refuse_over(count_lines(path, most), most, f"The start of {path}", "lines")
+        lines = _lines(path, layout)
+    except OSError as error:
+        raise DataError(f"Cannot read {path}: {error}") from None
     found = list(_by_id(lines, layout) if layout.respondent_id else _in_order(lines, layout))
     whole = [cards for cards in found if not isinstance(cards, str)]
     faults = [fault for fault in found if isinstance(fault, str)]

@@ -7,6 +7,7 @@ from poststrat.errors import ConfigError, listing
 from poststrat.frames.schemes import Stratum, load_schemes
 from poststrat.surveys.codes import CodeSet
 from poststrat.surveys.recipe import Recipe, load_recipe
+from poststrat.surveys.sizes import PLACE_KINDS
 
 # The census counts every place of this size as urban.
 ALWAYS_URBAN = 50_000
@@ -63,7 +64,7 @@ def _overlaps(scheme: str, other: str) -> dict[str, list[str]]:
     ours, theirs = load_schemes().strata(scheme), load_schemes().strata(other)
     found: dict[str, set[str]] = {stratum.name: set() for stratum in ours}
     for population in {None, *(stratum.min_population for stratum in ours + theirs)}:
-        for urban, urbanized in [(True, True), (True, False), (False, False)]:
+        for urban, urbanized in PLACE_KINDS:
             if urban or (population or 0) < ALWAYS_URBAN:
                 place = Stratum(
                     name="", min_population=population, urban=urban, urbanized=urbanized

@@ -15,10 +15,12 @@ from poststrat.surveys.codes import Code, as_code, label_words, show
 from poststrat.surveys.inheritance import FILL_IN, SHIPPED_DIR
 from poststrat.surveys.inspection import count_lines, counts
 from poststrat.surveys.raw import Raw, RawFiles
+from poststrat.surveys.recipe import DESIGN_COLUMNS
 from poststrat.vocabulary import demographic_levels, us_states
 
 HINTS_FILE = SHIPPED_DIR / "common" / "draft_hints.yaml"
 MOST_CODES_SHOWN = 30
+MOST_NAME_LENGTH = 60
 DEMOGRAPHICS = ["race", "sex", "age", "educ"]
 
 
@@ -52,10 +54,23 @@ def write_draft(files: RawFiles, questions: Sequence[str], path: Path) -> None:
     for role in DEMOGRAPHICS:
         lines += _indented(draft.block(role, candidates[role]))
     lines += ["", "questions:" if questions else f"questions: {FILL_IN} one or more questions"]
-    for variable in questions:
-        lines += _indented(draft.question(variable))
+    for name, variable in _question_names(questions).items():
+        lines += _indented([f"{_quoted(name)}:", *_indented(draft.question(variable))])
     # YAML refuses control characters, even in a comment.
-    write_text("".join("".join(filter(str.isprintable, line)) + "\n" for line in lines), path)
+    printable = ("".join(c if c.isprintable() else " " for c in line) for line in lines)
+    write_text("".join(f"{line}\n" for line in printable), path)
+
+
+def _question_names(variables: Sequence[str]) -> dict[str, str]:
+    """A name for each variable's question that no other column of the survey has."""
+    names: dict[str, str] = {}
+    for variable in variables:
+        name = re.sub("[^a-z0-9]", "_", variable.lower())[:MOST_NAME_LENGTH]
+        name = name if name[:1].isalpha() else f"q_{name}"
+        while name in (*names, *DESIGN_COLUMNS, *DEMOGRAPHICS):
+            name = f"q_{name}"
+        names[name] = variable
+    return names
 
 
 def _candidates(pattern: str, titles: dict[str, str]) -> list[str]:
@@ -115,9 +130,7 @@ class _Draft:
             f"dont_know: {rule or f'{FILL_IN} its codes and what they count as, or none'}",
             *([f"missing: {_list(missing)}"] if missing else []),
         ]
-        name = re.sub("[^a-z0-9]", "_", variable.lower())
-        name = name if name[:1].isalpha() else f"q_{name}"
-        return [f"{name}:", *_indented([*lines, *self._counts(variable)])]
+        return [*lines, *self._counts(variable)]
 
     def _named(self, variable: str) -> str:
         titles = {name.casefold(): title for name, title in self.titles.items()}
@@ -163,7 +176,11 @@ class _Draft:
 
 
 def _quoted(text: str) -> str:
-    return text if re.fullmatch(r"\w[\w./]*", text) else json.dumps(text, ensure_ascii=False)
+    """Text as YAML that reads back the same."""
+    if re.fullmatch(r"\w[\w./]*", text) and text != "null":
+        return text
+    escaped = json.dumps(text, ensure_ascii=False)
+    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in escaped)
 
 
 def _list(codes: list[Code]) -> str:

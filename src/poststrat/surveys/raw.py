@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from poststrat.errors import DataError, listing
+from poststrat.limits import MOST_RESPONDENTS, refuse_over
 from poststrat.surveys.card_layout import Cards
 from poststrat.surveys.cards import read_cards
 from poststrat.surveys.codes import ABSENT, Code, as_code
@@ -68,9 +69,10 @@ class RawFiles:
                 contents, faulty = Contents(table, {}), faulty + dropped
             else:
                 required, optional = (variables, in_some) if len(parts) > 1 else (wanted, [])
-                request = Request(path, required, optional, True, self.sheet)
+                request = Request(path, required, optional, True, self.sheet, MOST_RESPONDENTS)
                 contents = read_contents(request, member)
             tables.append(contents.table)
+            refuse_over(sum(map(len, tables)), MOST_RESPONDENTS, f"The poll in {self.name}", "rows")
             labels.append({name: value_labels(contents, name) for name in wanted})
         if nowhere := [name for name in in_some if not any(name in table for table in tables)]:
             raise DataError(f"None of {self.name} has a column {listing(nowhere)}.")

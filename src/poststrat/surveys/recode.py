@@ -1,7 +1,6 @@
 """Applying a recipe to its raw files."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from poststrat.errors import DataError, listing
 from poststrat.surveys.areas import area_lookup
 from poststrat.surveys.blocks import Coded, Dates, Demographic, Question
 from poststrat.surveys.codes import BLANK, Code, as_code, show
+from poststrat.surveys.dates import decode_dates
 from poststrat.surveys.decoder import Decoder, among
 from poststrat.surveys.raw import RawFiles
 from poststrat.surveys.recipe import Recipe
@@ -114,7 +114,7 @@ def _background(recipe: Recipe, decoder: Decoder) -> pd.DataFrame:
     if firm := recipe.firm:
         survey["firm"] = firm if isinstance(firm, str) else _levels("firm", firm, decoder)
     if date := recipe.date:
-        survey["date"] = _dates(date, decoder) if isinstance(date, Dates) else date
+        survey["date"] = decode_dates(date, decoder) if isinstance(date, Dates) else date
         survey["date"] = survey["date"].astype("datetime64[ms]")
     return survey
 
@@ -141,24 +141,6 @@ def _demographic(name: str, block: Demographic, decoder: Decoder) -> "pd.Series[
         replaced = new.notna() & ~levels.isin(override.unless) & open_to_change
         levels = levels.mask(replaced, new.astype("str"))
     return levels
-
-
-def _dates(block: Dates, decoder: Decoder) -> "pd.Series":
-    # Digits alone lose their leading zero in a numeric column, and 1121980 is then two dates.
-    width = len(f"{datetime(2000, 10, 10):{block.format}}")
-
-    def date_of(code: Code) -> datetime | None:
-        text = show(code).zfill(width) if isinstance(code, Decimal) else code
-        try:
-            return datetime.strptime(text, block.format)
-        except ValueError:
-            return None
-
-    stored = decoder.rows[block.variable]
-    if pd.api.types.infer_dtype(stored) in ("date", "datetime", "datetime64"):
-        return pd.to_datetime(stored).dt.tz_localize(None)
-    fault = f"neither written as {block.format} nor declared missing"
-    return decoder.decode("date", block.variable, date_of, block.missing, fault, measured=True)
 
 
 def _answers(name: str, question: Question, decoder: Decoder) -> tuple["pd.Series", "pd.Series"]:

@@ -12,6 +12,9 @@ from poststrat.settings import Settings
 from poststrat.surveys.blocks import Measured, Text
 from poststrat.surveys.codes import Codes, CodeSet, parse_codes
 
+# Whether a place is urban, and whether it is in an urbanized area.
+PLACE_KINDS = [(True, True), (True, False), (False, False)]
+
 
 class Size(Settings):
     """What is known of the places behind some codes."""
@@ -41,9 +44,7 @@ class Size(Settings):
         populations = [smallest, *(cut for cut in cuts if Decimal(cut) in self.population)]
         places = [
             Stratum(name="", min_population=population or None, urban=urban, urbanized=urbanized)
-            for population, (urban, urbanized) in product(
-                populations, [(True, True), (True, False), (False, False)]
-            )
+            for population, (urban, urbanized) in product(populations, PLACE_KINDS)
             if self.urban in (None, urban) and self.urbanized in (None, urbanized)
         ]
         found = {next(each.name for each in strata if each.includes(place)) for place in places}
