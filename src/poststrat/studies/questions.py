@@ -10,7 +10,8 @@ from poststrat.estimators.methods import DIRECT
 from poststrat.pipeline.estimation import QuestionFits
 from poststrat.pipeline.sampling import Sampling
 from poststrat.studies.area_results import read_history, read_known, refuse_reversed
-from poststrat.studies.runs import keyed, run_methods, with_context, with_tiles
+from poststrat.studies.context import with_context, with_tiles
+from poststrat.studies.runs import keyed, run_methods
 
 GROUPING = "by"
 _ALONGSIDE = {"estimate": "direct", "lower": "direct_lower", "upper": "direct_upper"}
