@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo install test lint
+.PHONY: demo install test lint pins
 
 demo: $(INSTALLED)
 	$(BIN)/snakemake demo
@@ -18,6 +18,16 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/snakemake --lint
+
+# Needs uv. Snakemake moves the conda file before it builds it, so that lists the pins itself.
+COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+pins:
+	$(COMPILE) --all-extras pyproject.toml -o envs/requirements.txt
+	$(COMPILE) --extra nhgis --constraint envs/requirements.txt pyproject.toml -o envs/jobs.txt
+	sed '/- pip:$$/q' envs/poststrat.yaml > envs/new.yaml
+	sed 's/^/      - /' envs/jobs.txt >> envs/new.yaml
+	mv envs/new.yaml envs/poststrat.yaml
+	rm envs/jobs.txt
 
 $(INSTALLED): pyproject.toml envs/requirements.txt
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "poststrat needs Python 3.11 or later: make PYTHON=python3.12")'

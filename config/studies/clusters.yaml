@@ -1,4 +1,4 @@
-# Defaults of simulate_clusters; see docs/clusters.md.
+# Defaults of simulate_clusters; see docs/cluster-simulation.md.
 clusters:
   voters: 1000000
   strata: 7

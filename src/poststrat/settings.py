@@ -116,3 +116,14 @@ def validate(model: type[Model], content: object, origin: str | Path) -> Model:
 def load(model: type[Model], path: Path) -> Model:
     """Read and validate one YAML file."""
     return validate(model, read_yaml(path), path)
+
+
+def load_layers(model: type[Model], shipped: Path, folder: Path) -> Model:
+    """A shipped config file under the study folder's own of that name, if it has one.
+
+    An entry replaces its namesake, and null removes it.
+    """
+    own = folder / "config" / shipped.name
+    if not own.is_file():
+        return load(model, shipped)
+    return validate(model, merge(read_yaml(shipped), read_yaml(own)), own)

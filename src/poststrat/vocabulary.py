@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from poststrat.layout import CONFIG_DIR
-from poststrat.settings import Model, SettingsFile, load, merge, read_yaml, validate
+from poststrat.settings import SettingsFile, load, load_layers
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,25 +19,9 @@ class Vocabulary(SettingsFile):
     levels: dict[str, list[str]]
 
 
-def layers(shipped: Path, folder: Path = Path()) -> list[Path]:
-    """A shipped config file, and then the study folder's own of that name if it has one."""
-    own = folder / "config" / shipped.name
-    return [shipped, own] if own.is_file() and not own.samefile(shipped) else [shipped]
-
-
-def load_layers(model: type[Model], files: list[Path]) -> Model:
-    """Lay each file over those before it. An entry replaces its namesake, and null removes it."""
-    content = reduce(merge, map(read_yaml, files))
-    return validate(model, content, files[-1])
-
-
-def vocabulary_files(folder: Path = Path()) -> list[Path]:
-    return layers(VOCABULARY_FILE, folder)
-
-
 def demographic_levels(folder: Path = Path()) -> dict[str, list[str]]:
     """The allowed levels of race, sex, age, educ and the study's own variables, in order."""
-    return load_layers(Vocabulary, vocabulary_files(folder)).levels
+    return load_layers(Vocabulary, VOCABULARY_FILE, folder).levels
 
 
 def shipped_levels() -> dict[str, list[str]]:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from poststrat.errors import ConfigError
 from poststrat.surveys.codes import as_code, clashes, parse_codes
-from poststrat.surveys.recipe import load_recipe, recipe_inputs
+from poststrat.surveys.recipe import load_recipe
 
 ranges = st.tuples(st.integers(-9, 9), st.integers(0, 4)).map(lambda r: range(r[0], sum(r) + 1))
 
@@ -66,15 +66,14 @@ def test_a_faulty_recipe_is_refused(recipe_path, changes, message):
 
 
 def test_extending_keeps_paths_with_the_file_that_states_them(recipe_path, tmp_path):
-    parent = recipe_path("state: {table: areas.csv}")
+    recipe_path("state: {table: areas.csv}")
     child = tmp_path / "later" / "child.yaml"
     child.parent.mkdir()
     child.write_text("format_version: 1\nextends: [../poll.yaml]\nyear: 1984\ncluster: null\n")
     recipe = load_recipe(child)
     assert (recipe.year, recipe.cluster, recipe.state.coding) == (1984, None, "fips")
     assert recipe.files[0].resolve() == tmp_path / "poll.csv"
-    inputs = [path.resolve() for path in recipe_inputs(child)]
-    assert inputs[:4] == [child, parent, tmp_path / "base.yaml", tmp_path / "areas.csv"]
+    assert recipe.state.table.resolve() == tmp_path / "areas.csv"
 
 
 def test_later_parents_win_and_a_shared_ancestor_applies_once(recipe_path, tmp_path):

@@ -7,8 +7,7 @@ from pydantic import AfterValidator, Field, PositiveInt
 
 from poststrat.errors import ConfigError, listing
 from poststrat.layout import WORKFLOW_DIR
-from poststrat.settings import Settings, SettingsFile
-from poststrat.vocabulary import layers, load_layers
+from poststrat.settings import Settings, SettingsFile, load_layers
 
 # Named by its path, which keeps it out of fingerprints: a frame depends on its own scheme alone.
 SCHEMES_FILE = WORKFLOW_DIR / "config/strata.yaml"
@@ -55,10 +54,6 @@ class Schemes(SettingsFile):
         return self.schemes[scheme]
 
 
-def scheme_files(folder: Path = Path()) -> list[Path]:
-    return layers(SCHEMES_FILE, folder)
-
-
 def load_schemes(folder: Path = Path()) -> Schemes:
     """The shipped schemes, and those of the study folder's own config/strata.yaml."""
-    return load_layers(Schemes, scheme_files(folder))
+    return load_layers(Schemes, SCHEMES_FILE, folder)

@@ -28,7 +28,7 @@ from poststrat.pipeline.recipes import OWN_RECIPES
 from poststrat.pipeline.study import Study
 from poststrat.settings import validate
 from poststrat.studies.area_results import read_history, read_known, refuse_reversed
-from poststrat.studies.runs import with_context
+from poststrat.studies.context import with_context
 from poststrat.studies.tiles import map_tiles
 from poststrat.surveys.pooling import pool, recode_for_pool
 from poststrat.surveys.recipe import Recipe

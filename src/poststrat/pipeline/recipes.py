@@ -33,7 +33,7 @@ def recipe_for_job(survey: str) -> Path:
 
 def meaning(path: Path, scheme: str | None = None, questions: Sequence[str] | None = None) -> str:
     """A digest of a recipe and its strata. With `questions`, of just what decides their answers."""
-    content = read_recipe(path)[0]
+    content = read_recipe(path)
     if questions is not None:
         blocks = [content["questions"].get(name, {}) | {"text": ""} for name in questions]
         content |= {"title": "", "questions": blocks}

@@ -3,7 +3,6 @@
 import platform
 import re
 from collections.abc import Mapping
-from hashlib import file_digest
 from importlib.metadata import version
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import yaml
 
 from poststrat.report.results import Results
 from poststrat.sources.registry import load_registry
+from poststrat.storage import checksum
 from poststrat.surveys.recipe import Recipe
 
 LIBRARIES = [
@@ -40,8 +40,7 @@ def sources(recipes: Mapping[str, Recipe]) -> pd.DataFrame:
     ]
     for name, recipe in recipes.items():
         for path in filter(Path.is_file, recipe.files):
-            with path.open("rb") as file:
-                digest = file_digest(file, "sha256").hexdigest()
+            digest = checksum(path)
             rows.append([name, path.name, digest, recipe.title or name, "Supplied by the user"])
     return pd.DataFrame(rows, columns=["source", "file", "sha256", "citation", "licence"])
 

@@ -10,12 +10,15 @@ import gzip
 import lzma
 import struct
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rdata.conversion import SimpleConverter
 from rdata.parser import DEFAULT_ALTREP_MAP, RData, RObject, RObjectType, parse_data
 from rdata.parser._xdr import ParserXDR
+
+from poststrat.limits import MOST_CELLS, refuse_over
 
 _DECOMPRESS: dict[bytes, Callable[[bytes], bytes]] = {
     b"\x1f\x8b": gzip.decompress,
@@ -37,11 +40,21 @@ _ITEM_BYTES = {
 }
 
 
+def _bounded(expand: Callable[[RObject], Any], state: RObject) -> Any:
+    """R stores a run such as 1:2e9 in three numbers, of which the first is its length."""
+    refuse_over(int(state.value[0]), MOST_CELLS, "A sequence in it", "values")
+    return expand(state)
+
+
+_ALTREPS = {
+    name: partial(_bounded, expand) if name.startswith(b"compact") else expand
+    for name, expand in DEFAULT_ALTREP_MAP.items()
+}
+
+
 class _Parser(ParserXDR):
     def __init__(self, data: bytes) -> None:
-        super().__init__(
-            memoryview(data), expand_altrep=True, altrep_constructor_dict=DEFAULT_ALTREP_MAP
-        )
+        super().__init__(memoryview(data), expand_altrep=True, altrep_constructor_dict=_ALTREPS)
         self.file.seek(len(_XDR_HEADERS[0]))
         # The padding lets us look eight bytes ahead at the end of the file.
         self._data = data + bytes(4)
@@ -108,7 +121,7 @@ def parse(path: Path) -> RData:
     data = path.read_bytes()
     data = _DECOMPRESS.get(data[:2], bytes)(data)
     if not data.startswith(_XDR_HEADERS):
-        return parse_data(data, extension=path.suffix)
+        return parse_data(data, altrep_constructor_dict=_ALTREPS, extension=path.suffix)
     parser = _Parser(data)
     parsed = parser.parse_all()
     parser.check_complete()

@@ -16,7 +16,6 @@ from poststrat.multilevel.fitting import Inference
 from poststrat.pipeline.sampling import BY_ML, UNWEIGHTED, Sampling, base_method
 from poststrat.studies.categories import summing_to_one
 from poststrat.studies.context import COORDINATES
-from poststrat.studies.context import with_context as with_context
 from poststrat.studies.tiles import TILE
 
 

@@ -30,8 +30,8 @@ _TextLoader.yaml_constructors = {
 }
 
 
-def read_recipe(path: Path) -> tuple[dict[str, Any], list[Path]]:
-    """A recipe's content with all that it inherits, and the files that this came from."""
+def read_recipe(path: Path) -> dict[str, Any]:
+    """A recipe's content, with all that it inherits."""
     layers: dict[Path, dict[str, Any]] = {}
     _gather(path, (), layers)
     content = _with_offered_questions(reduce(_overlay, layers.values(), {}))
@@ -41,7 +41,7 @@ def read_recipe(path: Path) -> tuple[dict[str, Any], list[Path]]:
     if wanted:
         heading = f"{path} is not finished. Give each of these, or null where the poll has none:"
         raise ConfigError("\n".join([heading, *wanted]))
-    return content, list(reversed(layers))
+    return content
 
 
 def _with_offered_questions(content: dict[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,6 @@ from typing import Annotated, Self
 from pydantic import BeforeValidator, Discriminator, Field, Tag, field_validator, model_validator
 
 from poststrat.errors import listing
-from poststrat.frames.schemes import scheme_files
 from poststrat.settings import SettingsFile, validate
 from poststrat.surveys.blocks import (
     Coded,
@@ -25,7 +24,7 @@ from poststrat.surveys.blocks import (
 from poststrat.surveys.card_layout import Cards
 from poststrat.surveys.inheritance import read_recipe
 from poststrat.surveys.sizes import Strata
-from poststrat.vocabulary import STATES_FILE, demographic_levels, vocabulary_files
+from poststrat.vocabulary import demographic_levels
 
 DESIGN_COLUMNS = ["state", "region", "stratum", "psu", "weight", "firm", "date"]
 
@@ -117,18 +116,5 @@ class Recipe(SettingsFile):
 
 def load_recipe(path: str | Path, scheme: str | None = None) -> Recipe:
     """Read and check a recipe. `scheme` replaces the stratum scheme that it names."""
-    content, _ = read_recipe(Path(path))
+    content = read_recipe(Path(path))
     return validate(Recipe, content | ({"scheme": scheme} if scheme else {}), path)
-
-
-def recipe_inputs(path: str | Path) -> list[Path]:
-    """The files beside the raw poll that decide a recode: recipes, area table and config."""
-    content, recipes = read_recipe(Path(path))
-    table = validate(Recipe, content, path).state.table
-    return [
-        *recipes,
-        *([table] if table else []),
-        STATES_FILE,
-        *scheme_files(),
-        *vocabulary_files(),
-    ]

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 
 from poststrat.errors import ConfigError, listing
 from poststrat.layout import CONFIG_DIR
-from poststrat.settings import Settings, SettingsFile, merge, read_yaml, validate
+from poststrat.settings import Settings, SettingsFile, load_layers
 
 CHOICES_FILE = CONFIG_DIR / "census_tables.yaml"
 OWN_CHOICES = Path("config") / CHOICES_FILE.name
@@ -120,10 +120,7 @@ class Choices(SettingsFile):
 
 def load_choices(folder: Path = Path()) -> Choices:
     """The shipped choices, with the study folder's own laid over them."""
-    content = read_yaml(CHOICES_FILE)
-    if (folder / OWN_CHOICES).is_file():
-        content = merge(content, read_yaml(folder / OWN_CHOICES))
-    return validate(Choices, content, OWN_CHOICES)
+    return load_layers(Choices, CHOICES_FILE, folder)
 
 
 def hand_downloads(folder: Path = Path()) -> list[Path]:
