@@ -111,7 +111,7 @@ rule replicate:
 
 
 onstart:
-    this_run.sweep()
+    this_run.start()
 
 
 onsuccess:

@@ -70,3 +70,10 @@ def test_the_urban_rural_check_recuts_every_frame_but_a_users_own():
     frames = election_inputs(study, "anes_1980")["frames"]
     assert [Path(path).stem for path in frames] == ["1980_three", "1980_urban_rural"]
     assert len(election_inputs(study, "my_poll")["frames"]) == 1
+
+
+def test_a_file_named_like_a_wildcard_is_refused():
+    recipe = Path("config/surveys/my_poll.yaml")
+    recipe.write_text(recipe.read_text().replace("synthetic_poll.dat", "poll {v2}.dat"))
+    with pytest.raises(SystemExit, match=r"Rename .*poll \{v2\}"):
+        open_study({}, []).survey_inputs("my_poll")

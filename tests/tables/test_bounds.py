@@ -122,6 +122,12 @@ def aliases(first, levels):
     return written(lambda: f"a0: &a0 {first}\n{''.join(lines)}".encode())
 
 
+# R's serialize(1:2e9, NULL).
+ONE_TO_TWO_BILLION = (
+    "580a000000030004020200030500000000055554462d38000000ee0000000200000001000400090000000e636f6d70"
+    "6163745f696e747365710000000200000001000400090000000462617365000000020000000d000000010000000d00"
+    "0000fe0000000e0000000341ddcd65000000003ff00000000000003ff0000000000000000000fe"
+)
 TOO_LARGE = {
     "bytes.csv": (hollow(10**10 + 1), "bytes, more than the limit of 10,000,000,000"),
     "line.csv": (hollow(5 * 10**9), "characters, more than the limit of 2,000,000"),
@@ -137,6 +143,7 @@ TOO_LARGE = {
     "bomb.zip": (lambda path: zip_claiming(path, "t.csv"), "2,100,000,000 bytes"),
     "bomb.xlsx": (lambda path: zip_claiming(path, "xl/a.xml"), "2,100,000,000 bytes"),
     "bomb.rda": (written(lambda: gzip.compress(bytes(10**7)) * 300), "limit of 2,000,000,000"),
+    "sequence.rds": (written(lambda: bytes.fromhex(ONE_TO_TWO_BILLION)), "2,000,000,000 values"),
     "stray.xlsx": (lambda path: stray_xlsx(path, value=1), "row 1,048,576 and column 16,384"),
     "repeated.ods": (repeated_ods, "cells, more than the limit of 50,000,000"),
     "bytes.yaml": (hollow(3 * 10**9), "1,000,000 bytes"),

@@ -12,7 +12,7 @@ from typing import Any
 from poststrat.errors import PoststratError
 from poststrat.pipeline.integrity import record_checksums, refuse_damaged
 
-FAILED, FINISHED = "Error: ", "Finished in "
+STARTED, FAILED, FINISHED = "Started.\n", "Error: ", "Finished in "
 OUT_OF_MEMORY = "The job ran out of memory. Run fewer at once with --cores, or give it more."
 
 
@@ -35,7 +35,7 @@ def job(snakemake: Any) -> Iterator[None]:
             file.write(text)
 
     started = time.perf_counter()
-    log("", "w")
+    log(STARTED, "w")
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: log(f"Warning: {message}\n")
         try:

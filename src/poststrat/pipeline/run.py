@@ -5,14 +5,17 @@ import shlex
 import shutil
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
+from snakemake.jobs import GroupJob
+from snakemake.logging import logger
 
 from poststrat.errors import ConfigError
 from poststrat.pipeline.integrity import RECORDS
-from poststrat.pipeline.job import FAILED, FINISHED, plain_errors
+from poststrat.pipeline.job import FAILED, FINISHED, STARTED, plain_errors
 from poststrat.storage import SCRATCH_PATTERN
 
 # Snakemake trusts a result when it has no record of the job behind it, as once .snakemake/ is
@@ -64,8 +67,9 @@ class Run:
         running.touch()
         atexit.register(running.resolve().unlink, missing_ok=True)
 
-    def sweep(self) -> None:
-        """Remove the half-written files of jobs that were killed."""
+    def start(self) -> None:
+        GroupJob.log_error = _log_group_error
+        # Jobs that were killed leave half-written files.
         for folder in ("resources", "results"):
             for path in filter(Path.is_file, Path(folder).rglob(SCRATCH_PATTERN)):
                 path.unlink()
@@ -80,7 +84,7 @@ class Run:
             text = path.read_text(encoding="utf-8", errors="replace")
             if FAILED in text and self.workflow.non_local_exec:
                 print(f"\n{text[text.index(FAILED) :].strip()}\n({path})", file=sys.stderr)
-            elif FAILED not in text and FINISHED not in text:
+            elif STARTED in text and FAILED not in text and FINISHED not in text:
                 print(
                     f"\nThe job of {path} was cut short, perhaps for want of memory, time or disk "
                     "space. What finished is kept, so a rerun goes on from there.",
@@ -89,6 +93,14 @@ class Run:
 
     def _new(self, folder: str, pattern: str) -> list[Path]:
         return sorted(x for x in Path(folder).rglob(pattern) if x.stat().st_mtime >= self.started)
+
+
+def _log_group_error(group: Any, msg: str = "", aux_logs: Sequence[str] = (), **_: Any) -> None:
+    """Snakemake 9.27's own method drops the message, which says why a scheduler failed the job."""
+    reason = (msg or "").partition("\n    sbatch call")[0]
+    logger.error(f"A submission of the group {group.groupid} failed. {reason}")
+    for path in filter(None, aux_logs or ()):
+        logger.error(f"The scheduler's log is {path}")
 
 
 def _name_python_plainly() -> None:

@@ -1,5 +1,6 @@
 """A study folder: which files each rule reads, given the config and the recipes."""
 
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
@@ -55,6 +56,8 @@ class Study:
         return [f"{SOURCES}/{path}" for path in self.registry.local_paths(name)]
 
     def is_at_hand(self, path: str | Path) -> bool:
+        if re.search(r"\{.*\}", str(path)):
+            raise ConfigError(f"Rename {path}: Snakemake takes braces in a path for a wildcard.")
         return Path(path).is_file() or self.is_made(normpath(path))
 
     def as_input(self, path: Path) -> str:

@@ -46,7 +46,7 @@ SLURM_CONF={home}/slurm.conf exec {srun} "$@"
 
 class Cluster:
     options = (
-        *("--profile", "slurm", "--slurm-no-account", "--slurm-status-command", "squeue"),
+        *("--profile", "slurm", "--slurm-status-command", "squeue"),
         *("--slurm-init-seconds-before-status-checks", "2"),
     )
 

@@ -10,7 +10,8 @@ def test_a_cluster_gives_the_local_results_and_retries_with_more(
 ):
     folder = new_study(tmp_path / "étude 1")
     cluster.fail_next_job()
-    run(folder, "estimates", *cluster.options, **cluster.environment)
+    output = run(folder, "estimates", *cluster.options, **cluster.environment)
+    assert "SLURM status is: 'FAILED'" in output
     assert contents(folder, "results") == contents(finished, "results")
 
     failed, retry, *rest = cluster.submissions()
@@ -38,3 +39,10 @@ def test_a_download_stays_here_and_a_failure_elsewhere_shows_its_cause(
 def test_replicate_is_tens_of_small_submissions(run, tmp_path):
     output = run(tmp_path, "replicate", "--profile", "slurm", "-n", "--quiet", "host")
     assert 10 < output.count("Group job") < 30
+
+
+def test_a_refused_submission_shows_slurms_reason(cluster, run, new_study, tmp_path):
+    options = (*cluster.options, "--retries", "0", "--default-resources", "slurm_partition=other")
+    output = run(new_study(tmp_path), "estimates", *options, succeeds=False, **cluster.environment)
+    assert "invalid partition specified: other" in output
+    assert "cut short" not in output
