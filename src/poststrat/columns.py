@@ -7,11 +7,16 @@ from difflib import get_close_matches
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.api.extensions import ExtensionArray
 
 from poststrat.errors import ConfigError, DataError, listing
+from poststrat.limits import MOST_CELLS, MOST_LEVELS, MOST_RESPONDENTS, refuse_over
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
+
+# Other tables, such as those of census places, have limits of their own.
+_MOST_ROWS = {"survey": MOST_RESPONDENTS, "frame": MOST_CELLS}
 
 
 @dataclass(frozen=True)
@@ -23,9 +28,11 @@ class Factor:
 
 
 def require(table: pd.DataFrame, names: Iterable[str], what: str) -> None:
-    """Stop unless the table has rows, and each named column exactly once."""
+    """Stop unless the table has rows, but not too many, and each named column exactly once."""
     if not isinstance(table, pd.DataFrame):
         raise DataError(f"The {what} must be a pandas DataFrame, not {type(table).__name__}.")
+    if what in _MOST_ROWS:
+        refuse_over(len(table), _MOST_ROWS[what], f"The {what}", "rows")
     present = table.columns.tolist()
     for name in names:
         if not isinstance(name, str | int):
@@ -50,9 +57,23 @@ def level_name(value: object) -> str:
     return str(value)
 
 
+def factorized(column: pd.Series, what: str) -> tuple[Ints, ExtensionArray]:
+    """Each row's place among a column's distinct values, or -1 where it has none."""
+    try:
+        codes, values = column.array.factorize()
+    except (TypeError, NotImplementedError):
+        raise DataError(
+            f"Column {column.name!r} of the {what} holds lists or other collections. Give it one "
+            "value in each row, or drop it."
+        ) from None
+    return codes, values
+
+
 def factor(table: pd.DataFrame, name: str, what: str) -> Factor:
     """Read a column as named levels."""
-    codes, values = table[name].array.factorize()
+    codes, values = factorized(table[name], what)
+    if what in _MOST_ROWS:
+        refuse_over(len(values), MOST_LEVELS, f"Column {name!r} of the {what}", "levels")
     names = [level_name(value) for value in np.asarray(values, dtype=object)]
     labels = sorted({label for label in names if label.strip()})
     position = {label: code for code, label in enumerate(labels)}
@@ -70,7 +91,7 @@ def numbers(table: pd.DataFrame, name: str, what: str, *, gaps: bool = False) ->
         if len(text):
             raise DataError(
                 f"Column {name!r} of the {what} must hold numbers, but has "
-                f"{listing(text.unique(), 5)}."
+                f"{listing(text.map(str).unique(), 5)}."
             )
         column = parsed
     values = column.to_numpy(dtype=np.float64, na_value=np.nan)

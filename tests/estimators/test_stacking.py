@@ -17,6 +17,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import poststrat
 from poststrat.estimators.roles import Roles
+from poststrat.estimators.stacking import lasso, neighbours
 from poststrat.estimators.stacking.boosting import start_booster
 from poststrat.estimators.stacking.forest import pruned_values
 from poststrat.estimators.stacking.lasso import PENALTIES, LassoPath
@@ -55,7 +56,9 @@ def test_boosting_on_cells_grows_the_trees_of_rows(binary):
 
 
 @pytest.mark.parametrize("binary", [True, False])
-def test_the_warm_started_path_on_cells_is_the_lasso_on_rows(binary):
+@pytest.mark.parametrize("centred_columns", [1000, 0])
+def test_the_warm_started_path_on_cells_is_the_lasso_on_rows(binary, centred_columns, monkeypatch):
+    monkeypatch.setattr(lasso, "MOST_CENTRED_COLUMNS", centred_columns)
     points, cell, y, sums = rows_and_cells(binary)
     path = LassoPath(sparse.csr_array(points), sums, binary)
     for penalty in path.largest_penalty * PENALTIES[:6]:
@@ -66,6 +69,7 @@ def test_the_warm_started_path_on_cells_is_the_lasso_on_rows(binary):
         cold = LogisticRegression(C=1 / penalty, l1_ratio=1, solver="saga", tol=1e-8, max_iter=999)
     cold.fit(points[cell] / scale, y)
     np.testing.assert_allclose(path.coefficients()[1], cold.coef_.ravel() / scale, atol=5e-3)
+    np.testing.assert_allclose(path.coefficients()[0], cold.intercept_, atol=5e-3)
 
 
 def test_neighbours_on_cells_are_the_neighbours_of_rows():
@@ -78,6 +82,15 @@ def test_neighbours_on_cells_are_the_neighbours_of_rows():
     np.testing.assert_allclose(around.mean(9), on_rows)
     left_out = cross_val_predict(KNeighborsRegressor(8), points[cell], y, cv=LeaveOneOut())
     assert around.leave_one_out_error(8) == pytest.approx(((y - left_out) ** 2).sum())
+
+
+def test_merging_nearby_places_barely_moves_the_neighbours(make_poll, monkeypatch):
+    poll = make_poll(areas=300, size=3000)
+    exact = srp(*poll, learners=["knn"], region=None)["estimate"]
+    monkeypatch.setattr(neighbours, "MOST_EXACT_POINTS", 1000)
+    monkeypatch.setattr(neighbours, "MERGED_POINTS", 400)
+    merged = srp(*poll, learners=["knn"], region=None)["estimate"]
+    assert 0 < (merged - exact).abs().mean() < 0.15 * exact.std()
 
 
 def test_reading_a_tree_on_cells_early_is_growing_a_smaller_one_on_rows():

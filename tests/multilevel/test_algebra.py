@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
 from scipy.special import expit, logsumexp
 
 from poststrat import FitError
 from poststrat.columns import distinct
+from poststrat.multilevel import blocks, layout
 from poststrat.multilevel.blocks import BlockSystem, Cholesky
 from poststrat.multilevel.laplace import Problem
 from poststrat.multilevel.likelihood import Binomial, Gaussian
@@ -22,10 +23,16 @@ def random_system(rng, areas, slopes, cells=150):
     return BlockSystem(chosen, rng.normal(size=(cells, slopes)))
 
 
-@given(st.integers(0, 10**6), st.sampled_from([1, 5, 60]), st.integers(0, 3))
-def test_block_algebra_equals_dense_algebra(seed, areas, slopes):
+@settings(max_examples=80)
+@given(st.integers(0, 10**6), st.sampled_from([1, 5, 60]), st.integers(0, 3), st.booleans())
+def test_block_algebra_equals_dense_algebra(seed, areas, slopes, as_if_large):
     rng = np.random.default_rng(seed)
-    system = random_system(rng, areas, slopes)
+    with pytest.MonkeyPatch.context() as patch:
+        if as_if_large:
+            patch.setattr(layout, "MAX_PADDED_ROWS", 1)
+            patch.setattr(layout, "BATCH_ENTRIES", 200)
+            patch.setattr(blocks, "MANY_CELLS", 1)
+        system = random_system(rng, areas, slopes)
     design = system.design.toarray()
     weight, precision = rng.random(len(design)), rng.uniform(0.1, 5, system.size)
     hessian = design.T * weight @ design + np.diag(precision)
@@ -86,6 +93,12 @@ def test_storage_grows_in_step_with_the_areas():
         return system.curvature(np.ones(3 * areas)).size
 
     assert entries(10_000) < 10.1 * entries(1_000)
+
+
+def test_one_area_with_many_clusters_does_not_widen_the_others():
+    area = np.concatenate([np.zeros(300, dtype=int), np.arange(3000)])
+    system = BlockSystem([area, np.arange(3300)], np.ones((3300, 1)))
+    assert system.entries < 1.5 * 301**2
 
 
 def test_two_huge_crossed_factors_are_refused():

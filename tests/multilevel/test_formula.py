@@ -1,11 +1,12 @@
 import contextlib
+import time
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from poststrat import FormulaError
-from poststrat.multilevel.formula import parse
+from poststrat import FormulaError, PoststratError, fit
+from poststrat.multilevel.formula import Formula, parse
 
 
 def test_reads_crossed_nested_and_interacted_terms():
@@ -64,3 +65,48 @@ def test_any_text_is_read_faithfully_or_refused(pieces):
     else:
         return
     assert parse(str(parse(text))) == parse(text)
+
+
+NAMES = st.text(st.sampled_from([*"ab1é _.`'\":+(|)<>\\\n"]), min_size=1, max_size=6)
+
+
+@settings(max_examples=200)
+@given(st.lists(NAMES, min_size=4, max_size=4, unique=True))
+def test_any_name_can_be_written_and_read_back(names):
+    y, a, b, c = names
+    formula = Formula(y, None, None, True, ((a,), (a, b)), ((c, b),), frozenset([a]))
+    assert parse(str(formula)) == formula
+
+
+@settings(max_examples=200)
+@given(st.text(max_size=30))
+def test_arbitrary_text_is_read_or_refused(text):
+    with contextlib.suppress(FormulaError):
+        formula = parse("y ~ " + text)
+        assert parse(str(formula)) == formula
+
+
+@pytest.mark.parametrize("piece", ["(", "`", "`a", "a/", "a*", "a:", "a+", "factor(", "(1|"])
+def test_a_huge_formula_is_refused_at_once(piece):
+    start = time.process_time()
+    for text in ("y ~ " + piece * 50_000 + "~", "y ~ (1|" + piece * 50_000):
+        with pytest.raises(FormulaError):
+            parse(text)
+    assert time.process_time() - start < 2
+
+
+VARIABLES = st.sampled_from(["x", "w", "race", "state", "factor(race)", "y", "score", "absent"])
+TERMS = st.tuples(
+    st.sampled_from(["{}", "{}:{}", "{}*{}", "(1|{})", "(1|{}:{})", "(1|{}/{})", "0"]),
+    VARIABLES,
+    VARIABLES,
+).map(lambda parts: parts[0].format(*parts[1:]))
+
+
+@settings(max_examples=60)
+@given(st.sampled_from(["y", "score", "cbind(y, y)"]), st.lists(TERMS, min_size=1, max_size=3))
+def test_any_formula_gives_estimates_or_a_clear_error(make_poll, left, terms):
+    survey, frame = make_poll(areas=4, size=80)
+    with contextlib.suppress(PoststratError):
+        model = fit(f"{left} ~ {' + '.join(terms)}", survey, inference="ml", draws=100)
+        assert model.poststratify(frame, "state")["estimate"].notna().all()

@@ -54,6 +54,8 @@ def auto_fit(
     seed: int,
 ) -> tuple[Fit, pd.DataFrame, dict[str, Any]]:
     """The model, the frame with the columns that it adds, and what information went in."""
+    # The whole model is laid out first, so that one past the limits is refused before any fit.
+    Fit(replace(formula, scaled=False), response, "posterior", draws, seed)
     (area,), binary = roles["area"], response.family == "binomial"
     areas, geography = Groups(frame, area, 0), {area, *roles["region"]}
     of_respondent = areas.of_respondents(response.rows)
@@ -147,7 +149,7 @@ def _composition(plain: Fit, frame: pd.DataFrame, areas: Groups, sample_only: se
     """How each area would lean if only who lives there mattered."""
     nuisance = sample_only & set(plain.formula.predictors)
     with one_thread():
-        predictions = CellPredictions(plain, frame, nuisance, partial=False)
+        predictions = CellPredictions(plain, frame, nuisance)
         means = group_means(predictions.cell_of_row, areas, predictions.at(plain.posterior_mode()))
     leans = linked(means[:, 0], plain.response.family == "binomial")
     return np.asarray(leans - np.nanmean(leans))

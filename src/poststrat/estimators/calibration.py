@@ -24,8 +24,9 @@ def calibrate(estimates: Estimates, known: pd.DataFrame, area: str) -> Estimates
     codes = factor(estimates.table, area, "estimates").codes
     values = np.column_stack([estimates.table["estimate"], estimates.draws])
     weights = np.where(np.isnan(values[:, 0]), 0, estimates.population)
-    for code in np.unique(codes[~np.isnan(target) & (weights > 0)]):
-        rows = np.flatnonzero((codes == code) & (weights > 0))
+    shifted = np.flatnonzero(~np.isnan(target) & (weights > 0))
+    for places in pd.Series(shifted).groupby(codes[shifted]).indices.values():
+        rows = shifted[places]
         values[rows] = _shifted(values[rows], weights[rows], target[rows[0]], binary)
     return with_values(estimates, values, ~np.isnan(target))
 
@@ -57,8 +58,8 @@ def added_up(estimates: Estimates, by: list[str]) -> Estimates:
     """Calibrated estimates for coarser groups."""
     table = estimates.table
     known = table["estimate"].notna()
-    cells = table[by].assign(n=estimates.population * known, row=range(len(table)))
-    groups = Groups(cells.set_axis([*by, "n", "row of the estimates"], axis=1), by, 0)
+    added = {"n": estimates.population * known, "row of the estimates": range(len(table))}
+    groups = Groups(pd.concat([table[by], pd.DataFrame(added)], axis=1), by, 0)
     values = np.column_stack([table["uncalibrated"], table["estimate"], estimates.draws])
     whole = [(slice(0, len(table)), np.where(known.to_numpy()[:, None], values, 0))]
     means = group_means(np.arange(len(table)), groups, whole)

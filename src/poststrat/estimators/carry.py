@@ -10,6 +10,7 @@ from poststrat.errors import DataError, listing
 from poststrat.estimators.calibration import with_values
 from poststrat.estimators.links import linked, unlinked
 from poststrat.estimators.results import Estimates
+from poststrat.multilevel.design import check_design
 
 # How far the link between two questions across places may be from that across people.
 CARRY_PRIOR_SD = 0.3
@@ -95,6 +96,7 @@ def estimate_carry(
     columns, place = columns[order] - columns[order].mean(axis=0), place[order]
     sd = np.where(np.ptp(columns, axis=0) > 0, columns.std(axis=0), 1)
     standard = columns / sd
+    check_design(len(both), sum(int(x.max()) + 1 for x in codes), "levels to calibrate within")
     indicators = [np.equal.outer(each[order], np.arange(each.max() + 1)) for each in codes]
     design = np.column_stack([np.ones(len(both)), standard[:, 2:], *indicators])
     residuals = standard[:, :2] - design @ np.linalg.lstsq(design, standard[:, :2])[0]

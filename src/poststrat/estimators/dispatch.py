@@ -1,22 +1,24 @@
 """Running one method on one question."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
+from poststrat.columns import require
 from poststrat.estimators.auto import auto_fit
 from poststrat.estimators.direct import direct
 from poststrat.estimators.matching import matched_survey, refuse_unmodelled_groups
 from poststrat.estimators.methods import DIRECT, Method
-from poststrat.estimators.model import poststratify_fit
+from poststrat.estimators.poststratification import poststratify
 from poststrat.estimators.results import Estimates, Groups, as_list
 from poststrat.estimators.roles import Roles
 from poststrat.frames.joints import modelled_interactions
 from poststrat.multilevel.fitting import Fit, Inference
 from poststrat.multilevel.formula import Formula
-from poststrat.multilevel.response import Family, read_response
+from poststrat.multilevel.prediction import CellPredictions
+from poststrat.multilevel.response import Family, Response, read_response
 
 
 @dataclass(frozen=True)
@@ -37,61 +39,42 @@ class Request:
     seed: int
 
 
+@dataclass(frozen=True)
+class _Job:
+    """A request, lined up with its frame."""
+
+    request: Request
+    formula: Formula
+    response: Response
+    groups: Groups
+    sample_only: list[str]
+
+
+_Result = tuple[Estimates, dict[Any, Any]]  # with what the method adds to the record
+
+
 def run(request: Request) -> Estimates:
-    roles, method, frame = request.roles, request.method, request.frame
-    (area,), cluster = roles["area"], next(iter(roles["cluster"]), None)
-    is_direct = request.name == DIRECT
-    if is_direct:
-        formula = Formula(roles.outcome, None, None, True, (), (), frozenset())
-        columns = as_list([area, *roles["cluster"]])
-    else:
-        formula = roles.formula(request.name, method)
-        for_learners = roles["coordinates"] + roles["cluster"] if method.learners else []
-        columns = as_list([area, *formula.predictors, *for_learners])
-    groups = Groups(frame, request.by, request.draws)
-    survey, lacking = matched_survey(request.survey, frame, roles, columns, request.by, is_direct)
+    roles, method, (area,) = request.roles, request.method, request.roles["area"]
+    formula, columns = roles.formula(request.name, method), _columns(request)
+    if is_direct := request.name == DIRECT:
+        formula = replace(formula, fixed=(), random=())
+    require(request.survey, [roles.outcome], "survey")
+    groups = Groups(request.frame, request.by, request.draws)
+    survey, lacking = matched_survey(
+        request.survey, request.frame, roles, columns, request.by, is_direct
+    )
     if not is_direct:
-        unmodelled = [name for name in request.by if name not in columns]
-        refuse_unmodelled_groups(frame, area, unmodelled)
-    response = read_response(formula, survey, request.family, next(iter(roles["weights"]), None))
+        refuse_unmodelled_groups(request.frame, area, [x for x in request.by if x not in columns])
+    response = read_response(formula, survey, request.family, roles.one("weights"))
+    job = _Job(request, formula, response, groups, roles.sample_only(columns))
+    result, record = _estimator(request)(job)
 
-    used, sample_only = roles.used_by(columns + roles["weights"]), roles.sample_only(columns)
-    record: dict[Any, Any] = {}
-    if is_direct:
-        result = direct(response, groups, cluster, request.draws, request.seed)
-    elif method.learners:
-        from poststrat.estimators.stacking.stack import stacked_estimates
-
-        fit = Fit(formula, response, "posterior", request.draws, request.seed)
-        learners = method.learners if request.learners is None else request.learners
-        result, stack = stacked_estimates(fit, roles, learners, frame, groups, sample_only)
-        record = {"formula": str(formula), "learners": stack}
-    else:
-        inference: Inference = "posterior" if method.scales else request.inference
-        if method.scales:
-            scales = {term: x for key, x in method.scales.items() for term in roles.terms(key)}
-            fit, frame, record = auto_fit(
-                formula,
-                scales,
-                response,
-                frame,
-                roles,
-                request.history,
-                request.draws,
-                request.seed,
-            )
-            used |= {} if request.history is None else {"history": [area, "year", "value"]}
-        else:
-            fit = Fit(formula, response, inference, request.draws, request.seed)
-        averaged = [name for name in roles["cluster"] if name in sample_only]
-        result = poststratify_fit(fit, frame, groups, sample_only, False, averaged)
-        record |= {"formula": str(fit.formula), "inference": inference, **fit.diagnostics()}
-
+    used = roles.used_by(columns + roles["weights"])
+    if "history_trust" in record:
+        used["history"] = [area, "year", "value"]
     # A tree can interact any of its columns.
-    terms = [
-        *formula.random,
-        *([roles["demographics"] + roles["stratum"]] if method.learners else []),
-    ]
+    in_trees = [roles["demographics"] + roles["stratum"]] if method.learners else []
+    terms = [*formula.random, *in_trees]
     result.table.attrs = {
         "method": request.name,
         "family": response.family,
@@ -102,3 +85,67 @@ def run(request: Request) -> Estimates:
         **record,
     }
     return result
+
+
+def _columns(request: Request) -> list[str]:
+    """What the method reads of each respondent, besides the answer and the weight."""
+    roles, method = request.roles, request.method
+    if request.name == DIRECT:
+        return as_list(roles["area"] + roles["cluster"])
+    for_learners = roles["coordinates"] + roles["cluster"] if method.learners else []
+    return as_list(roles["area"] + roles.formula(request.name, method).predictors + for_learners)
+
+
+def _estimator(request: Request) -> Callable[[_Job], _Result]:
+    if request.name == DIRECT:
+        return _direct
+    if request.method.learners:
+        return _stack
+    return _auto if request.method.scales else _multilevel
+
+
+def _direct(job: _Job) -> _Result:
+    request, cluster = job.request, job.request.roles.one("cluster")
+    return direct(job.response, job.groups, cluster, request.draws, request.seed), {}
+
+
+def _stack(job: _Job) -> _Result:
+    request = job.request
+    fit = Fit(job.formula, job.response, "posterior", request.draws, request.seed)
+    from poststrat.estimators.stacking.stack import stacked_estimates
+
+    learners = request.method.learners if request.learners is None else request.learners
+    result, stack = stacked_estimates(
+        fit, request.roles, learners, request.frame, job.groups, job.sample_only
+    )
+    return result, {"formula": str(job.formula), "learners": stack}
+
+
+def _auto(job: _Job) -> _Result:
+    request, roles = job.request, job.request.roles
+    scales = {term: x for key, x in request.method.scales.items() for term in roles.terms(key)}
+    fit, frame, record = auto_fit(
+        job.formula,
+        scales,
+        job.response,
+        request.frame,
+        roles,
+        request.history,
+        request.draws,
+        request.seed,
+    )
+    result, of_fit = _poststratified(job, fit, frame)
+    return result, record | of_fit
+
+
+def _multilevel(job: _Job) -> _Result:
+    request = job.request
+    fit = Fit(job.formula, job.response, request.inference, request.draws, request.seed)
+    return _poststratified(job, fit, request.frame)
+
+
+def _poststratified(job: _Job, fit: Fit, frame: pd.DataFrame) -> _Result:
+    averaged = [name for name in job.request.roles["cluster"] if name in job.sample_only]
+    result = poststratify(CellPredictions(fit, frame, job.sample_only, averaged), job.groups)
+    inference = "posterior" if fit.optimum is None else "ml"
+    return result, {"formula": str(fit.formula), "inference": inference, **fit.diagnostics()}

@@ -6,10 +6,10 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from poststrat.columns import Factor, distinct, factor, level_name, numbers, require
+from poststrat.columns import Factor, distinct, factor, factorized, level_name, numbers, require
 from poststrat.errors import ConfigError, DataError, listing
 from poststrat.estimators.roles import Roles
-from poststrat.multilevel.prediction import require_levels
+from poststrat.multilevel.prediction import require_levels, require_one_scale
 from poststrat.multilevel.response import answered_rows
 
 MAX_INCOMPLETE_SHARE = 0.25
@@ -31,8 +31,7 @@ def matched_survey(
     numeric = [name for name in columns if name in roles["context"] + roles["coordinates"]]
     area_level = numeric + [name for name in columns if name in roles["region"]]
     require(frame, numeric, "frame")
-    for name in numeric:
-        numbers(frame, name, "frame")
+    in_frame = {name: numbers(frame, name, "frame") for name in numeric}
     personal = [name for name in columns if name not in area_level]
     survey, lacking = complete_respondents(survey, roles.outcome, personal)
     required = by if needs_groups else area_level
@@ -44,7 +43,11 @@ def matched_survey(
         if name in survey.columns and survey[name].notna().any():
             sampled = factor(survey[[name]].dropna(), name, "survey").labels
             require_levels(name, sampled, levels)
-    return survey.assign(**{name: numbers(survey, name, "survey") for name in numeric}), lacking
+    for name in numeric:
+        survey[name] = values = numbers(survey, name, "survey")
+        if name in roles["context"]:
+            require_one_scale(name, values, in_frame[name], partial=False)
+    return survey, lacking
 
 
 def _require_one_spelling(name: str, levels: list[str]) -> None:
@@ -63,7 +66,7 @@ def complete_respondents(
     """The rows with an answer and every needed column, and how many lacked each."""
     require(survey, [outcome, *needed], "survey")
     answered, _ = answered_rows(survey, outcome)
-    gaps = answered[needed].isna() | answered[needed].isin(["", " "])
+    gaps = pd.DataFrame({name: _is_blank(answered[name]) for name in needed}, answered.index)
     lacking = {str(name): int(count) for name, count in gaps.sum().items() if count}
     if not lacking:
         return answered, {}
@@ -74,6 +77,16 @@ def complete_respondents(
         raise DataError(f"{message}. Leave that column out, or drop those rows yourself.")
     warnings.warn(f"{message} and are left out.", IncompleteRespondentsWarning, stacklevel=6)
     return answered[~incomplete], lacking
+
+
+def _is_blank(column: pd.Series) -> np.ndarray:
+    codes, values = factorized(column, "survey")
+    blank = (
+        pd.Index(values).isin(["", " "])
+        if column.dtype.kind in "OU"
+        else np.zeros(len(values), bool)
+    )
+    return np.asarray(np.append(blank, True)[codes])
 
 
 def with_area_columns(

@@ -90,22 +90,9 @@ class Model:
         """`poststratify`, with the joint draws."""
         groups = Groups(frame, by, self._fit.draw_count)
         left_out = as_list(nuisance) + as_list(cluster)
-        return poststratify_fit(self._fit, frame, groups, left_out, partial, cluster)
-
-
-def poststratify_fit(
-    fitted: Fit,
-    frame: pd.DataFrame,
-    groups: Groups,
-    nuisance: list[str],
-    partial: bool,
-    averaged: Names = None,
-) -> Estimates:
-    predictions = CellPredictions(fitted, frame, nuisance, partial, as_list(averaged))
-    respondents = groups.count_respondents(fitted.response.rows, fitted.response.respondents)
-    result = poststratify(predictions, groups, respondents)
-    result.table.attrs = {"family": fitted.response.family}
-    return result
+        predictions = CellPredictions(self._fit, frame, left_out, as_list(cluster))
+        predictions.require_match(partial)
+        return poststratify(predictions, groups)
 
 
 def fit(

@@ -1,38 +1,27 @@
 """From predictions for cells to joint draws for groups."""
 
 from collections.abc import Iterable
-from typing import Any, Protocol
 
 import numpy as np
 
 from poststrat.columns import Floats, Ints, distinct, totals
 from poststrat.estimators.results import Estimates, Groups
 from poststrat.multilevel.fitting import one_thread
+from poststrat.multilevel.prediction import CellPredictions
 
 Pieces = Iterable[tuple[slice, Floats]]
 
 
-class Predictions(Protocol):
-    """What a model offers for a frame. Rows that it cannot tell apart are one cell."""
-
-    @property
-    def cell_of_row(self) -> Ints: ...
-
-    def draws(self) -> Pieces:
-        """Consecutive cells and their draws, never all at once."""
-
-    def plug_in(self) -> Pieces | None:
-        """The same with one column of point predictions, if those are not the mean draw."""
-
-
-def poststratify(predictions: Predictions, groups: Groups, respondents: Any) -> Estimates:
+def poststratify(predictions: CellPredictions, groups: Groups) -> Estimates:
     """Each group's draws and their summary."""
+    response = predictions.fit.response
     with one_thread():
         cells, point = predictions.cell_of_row, predictions.plug_in()
         exact = {} if point is None else {"estimate": group_means(cells, groups, point)[:, 0]}
-        return groups.estimates(
-            group_means(cells, groups, predictions.draws()), respondents, **exact
-        )
+        draws = group_means(cells, groups, predictions.draws())
+    result = groups.estimates(draws, groups.count_respondents(response), **exact)
+    result.table.attrs = {"family": response.family}
+    return result
 
 
 def group_means(cell_of_row: Ints, groups: Groups, pieces: Pieces) -> Floats:
@@ -57,6 +46,6 @@ def group_means(cell_of_row: Ints, groups: Groups, pieces: Pieces) -> Floats:
 def _weighted_rows(row: Ints, column: Ints, share: Floats, rows: int, values: Floats) -> Floats:
     if values.shape[1] == 1:
         return np.bincount(row, share * values[column, 0], rows)[:, None].astype(np.float64)
-    weights = np.zeros((rows, len(values)))
+    weights = np.zeros((rows, len(values)), values.dtype)
     weights[row, column] = share
     return weights @ values

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from poststrat.columns import Floats, Ints, amounts, distinct, factor, require, totals
+from poststrat.columns import Floats, Ints, amounts, distinct, factor, factorized, require, totals
 from poststrat.errors import ConfigError, DataError, listing
+from poststrat.multilevel.response import Response
 
 INTERVAL = (0.05, 0.95)
 DEFAULT_DRAWS = 4000
+MAX_DRAWS = 1_000_000
 MAX_GROUP_DRAWS = 500_000_000
 RESULT_COLUMNS = ("estimate", "sd", "lower", "upper", "respondents")
 
@@ -30,6 +32,8 @@ def check_sampling(draws: int, seed: int) -> None:
     for name, value, least in (("draws", draws, 100 * bool(draws)), ("seed", seed, 0)):
         if not isinstance(value, int | np.integer) or value < least:
             raise ConfigError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+    if draws > MAX_DRAWS:
+        raise ConfigError(f"{draws:,} draws are more than the limit of {MAX_DRAWS:,}.")
 
 
 @dataclass(frozen=True)
@@ -93,11 +97,12 @@ class Groups:
         result[known] = group[combination[len(self) :]]
         return result
 
-    def count_respondents(self, survey: pd.DataFrame, respondents: Floats) -> Any:
+    def count_respondents(self, response: Response) -> Any:
         """Respondents in each group; unknown if the survey does not say who is in it."""
-        if not set(self.by) <= set(survey.columns):
+        if not set(self.by) <= set(response.rows.columns):
             return pd.array([pd.NA] * len(self), dtype="Int64")
-        counts = np.bincount(self.of_respondents(survey) + 1, respondents, len(self) + 1)
+        group = self.of_respondents(response.rows)
+        counts = np.bincount(group + 1, response.respondents, len(self) + 1)
         return counts[1:].astype(np.int64)
 
     def estimates(self, draws: Floats, respondents: Any, **exact: Floats) -> Estimates:
@@ -120,7 +125,7 @@ def summarise(draws: Floats) -> Floats:
 def _refuse_repeated_cells(frame: pd.DataFrame) -> None:
     """Two rows for one cell are nearly always two frames stacked, or a join that multiplied."""
     cells = frame.drop(columns="n")
-    codes = [column.array.factorize()[0] + 1 for _, column in cells.items()]
+    codes = [factorized(column, "frame")[0] + 1 for _, column in cells.items()]
     cell, example = distinct(codes, len(frame))
     if len(example) < len(frame):
         repeated = cells.iloc[example[np.bincount(cell).argmax()]]

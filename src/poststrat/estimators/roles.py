@@ -25,6 +25,10 @@ class Roles:
     def __getitem__(self, role: str) -> list[str]:
         return self.columns[role]
 
+    def one(self, role: str) -> str | None:
+        """The column of a role that has at most one."""
+        return next(iter(self[role]), None)
+
     def used_by(self, columns: list[str]) -> dict[str, list[str]]:
         """The roles that some columns fill."""
         used = {role: [x for x in names if x in columns] for role, names in self.columns.items()}

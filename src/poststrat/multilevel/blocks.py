@@ -1,56 +1,31 @@
 """Linear algebra for the Hessian of the effects, in time linear in the number of areas.
 
-Terms nested in one factor (state, stratum:state, race:state) interact only within its levels,
-so they form small blocks on the diagonal. The other terms and the fixed effects form a dense
-border. The upper triangle is stored with one row an effect, `width` block columns and then the
-border's columns:
+The upper triangle is stored flat: the border's columns, row by row, and then the blocks.
 
-    | B1       C1 |          | B1 C1 |
-    |    B2    C2 |    as    | B2 C2 |
-    |          G  |          |    G  |
-
-Blocks are padded to one width with effects that no cell uses, so that NumPy can batch them.
+    | B1       C1 |
+    |    B2    C2 |    as    C1 C2 G B1 B2
+    |          G  |
 """
 
 import numpy as np
 from scipy import sparse
 from scipy.linalg import lapack
 
-from poststrat.columns import Floats, Ints
-from poststrat.errors import FitError
+from poststrat.columns import Floats, Ints, distinct
+from poststrat.multilevel.layout import Layout
 
-MAX_ENTRIES = 100_000_000
-MAX_BORDER = 5_000
+# From this many cells, it pays to add up those with the same crossed levels before pairing them.
+MANY_CELLS = 5000
 
 
-class BlockSystem:
+class BlockSystem(Layout):
     """The design of the effects. `terms` holds each cell's level of each random intercept."""
 
     def __init__(self, terms: list[Ints], fixed: Floats) -> None:
         cells, slopes = fixed.shape
-        self.sizes = np.array([codes.max() + 1 for codes in terms], dtype=np.intp)
-        block_of_level = _choose_blocks(terms, self.sizes, slopes)
-        self.slots, self.blocks, self.width = _place(block_of_level, self.sizes)
-        self.local = self.blocks * self.width
-        crossed = [k for k in range(len(terms)) if k not in block_of_level]
-        # The spare slot keeps LAPACK from meeting an empty border.
-        self.border = 1 + int(self.sizes[crossed].sum()) + slopes
-        self.size = self.local + self.border
-        stride = self.width + self.border
-        if self.border > MAX_BORDER or self.size * stride > MAX_ENTRIES:
-            raise FitError(
-                f"The model is too large: {self.local:,} effects nested in its finest factor and "
-                f"{self.border:,} crossed with it. The limits are {MAX_BORDER:,} crossed effects "
-                f"and {MAX_ENTRIES:,} pairs. Drop or coarsen a term."
-            )
-        self.fixed = fixed
-        self.fixed_slots = slice(self.size - slopes, self.size)
-        self._fixed_columns = slice(stride - slopes, stride)
-
-        # Each slot's term; -1 for padding and the fixed effects.
-        self.owner = np.full(self.size, -1)
-        for term, slots in self.slots.items():
-            self.owner[slots] = term
+        super().__init__(terms, slopes)
+        self.fixed, self._fixed_columns = fixed, slice(self.border - slopes, self.border)
+        self._corner = slice(self.local * self.border, self.size * self.border)
 
         slot = np.empty((cells, len(terms) + slopes), dtype=np.int32)
         for position, (term, slots) in enumerate(self.slots.items()):
@@ -60,68 +35,99 @@ class BlockSystem:
         self.design = _fixed_width_rows(values, slot, self.size)
         self.design_transposed = self.design.T
 
-        column = np.concatenate([np.arange(self.local) % self.width, np.arange(self.width, stride)])
-        self.diagonal = np.arange(self.size) * stride + column
+        # Where a slot's row starts within its own block, or within G, and its column there.
+        start = np.arange(self.size, dtype=np.int32) * self.border
+        column = np.arange(-self.local, self.border, dtype=np.int32)
+        for rows, entries, width in self.batches:
+            start[rows] = self.size * self.border + np.arange(entries.start, entries.stop, width)
+            column[rows] = np.arange(rows.stop - rows.start) % width
+        self.diagonal = (start + column).astype(np.intp)
+        self.diagonal_past_cross = self.diagonal - self._corner.start
+
+        def pairs(slot: np.ndarray, first: Ints, second: Ints) -> sparse.csr_array:
+            """For each row, the entries that its pairs of terms add to."""
+            nested = self.nested_terms
+            starts = np.hstack([slot * np.int32(self.border), start[slot[:, :nested]]])
+            entry = starts.take(first + slot.shape[1] * (second < nested), 1)
+            entry += column[slot].take(second, 1)
+            return _fixed_width_rows(np.ones(entry.shape), entry, self.entries)
+
         first, second = np.triu_indices(len(terms))
-        entry = (slot * np.int32(stride)).take(first, 1)
-        entry += column.astype(np.int32)[slot].take(second, 1)
-        self._pairs = _fixed_width_rows(np.ones(entry.shape), entry, self.size * stride)
+        self._crossed: tuple[Ints, sparse.csr_array] | None = None
+        if cells >= MANY_CELLS:
+            crossed = first >= self.nested_terms
+            kind, example = distinct(list(slot.T[self.nested_terms : len(terms)]), cells)
+            of_kinds = pairs(slot[example], first[crossed], second[crossed])
+            self._crossed = kind, of_kinds[:, self._corner]
+            first, second = first[~crossed], second[~crossed]
+        self._pairs = pairs(slot, first, second)
         self._pairs_transposed = self._pairs.T
+
+    def border_columns(self, stored: Floats) -> Floats:
+        return stored[: self.size * self.border].reshape(self.size, self.border)
 
     def curvature(self, weight: Floats) -> Floats:
         """A'WA in the stored form."""
-        stored: Floats = (self._pairs_transposed @ weight).reshape(self.size, -1)
+        stored: Floats = self._pairs_transposed @ weight
+        if self._crossed:
+            kind, pairs = self._crossed
+            stored[self._corner] += pairs.T @ np.bincount(kind, weight)
         if self.fixed.shape[1]:
-            stored[:, self._fixed_columns] = self.design_transposed @ (weight[:, None] * self.fixed)
+            slopes = self.design_transposed @ (weight[:, None] * self.fixed)
+            self.border_columns(stored)[:, self._fixed_columns] = slopes
         return stored
 
     def leverage(self, inverse: Floats) -> Floats:
         """The variance of each cell's linear predictor, from `Cholesky.inverse`."""
         halved = inverse.copy()
-        halved.ravel()[self.diagonal[: self.fixed_slots.start]] *= 0.5
-        half: Floats = self._pairs @ halved.ravel()
+        halved[self.diagonal[: self.fixed_slots.start]] *= 0.5
+        half: Floats = self._pairs @ halved
+        if self._crossed:
+            kind, pairs = self._crossed
+            half += (pairs @ halved[self._corner])[kind]
         if self.fixed.shape[1]:
-            halved[self.fixed_slots, self._fixed_columns] *= 0.5
-            half += np.einsum("ij,ij->i", self.design @ halved[:, self._fixed_columns], self.fixed)
+            slopes = self.border_columns(halved)[:, self._fixed_columns]
+            slopes[self.fixed_slots] *= 0.5
+            half += np.einsum("ij,ij->i", self.design @ slopes, self.fixed)
         return 2 * half
 
 
 class Cholesky:
-    """The factor U of H = curvature + diag(precision) = U'U."""
+    """The factor U of H = curvature + diag(precision) = U'U. `border` is its last block."""
 
     def __init__(self, system: BlockSystem, curvature: Floats, precision: Floats) -> None:
-        local, width = system.local, system.width
-        self._local, self._shape = local, (system.blocks, width, -1)
-        stored = curvature.copy()
-        stored.ravel()[system.diagonal] += precision
-        blocks = stored[:local, :width].reshape(self._shape)
-        # The blocks' factors are kept inverted: NumPy has no batched triangular solve.
-        self._whiten = 1 / np.sqrt(blocks) if width == 1 else _inverse_factors(blocks)
-        self._coupling = self._per_block(self._whiten, stored[:local, width:])
-        schur = stored[local:, width:] - self._coupling.T @ self._coupling
-        self._border, failed = lapack.dpotrf(schur, overwrite_a=True)
-        if failed:
-            raise np.linalg.LinAlgError("the Hessian is not positive definite")
-        self.half_logdet = float(
-            np.log(self._border.diagonal()).sum() - np.log(self._whiten.diagonal(0, 1, 2)).sum()
-        )
-
-    def _per_block(self, matrices: Floats, rows: Floats) -> Floats:
-        stacked = rows.reshape(self._shape)
-        product = matrices * stacked if self._shape[1] == 1 else matrices @ stacked
-        return product.reshape(rows.shape)
+        self._system, border = system, system.border
+        start = system.local * border
+        cross, rest = curvature[:start].reshape(-1, border), curvature[start:].copy()
+        rest[system.diagonal_past_cross] += precision
+        schur, blocks = rest[: border**2].reshape(border, border), rest[border**2 :]
+        self._coupling, self._whiten, self.half_logdet = np.empty(cross.shape), [], 0.0
+        for rows, entries, width in system.batches:
+            # The blocks' factors are kept inverted: NumPy has no batched triangular solve.
+            whiten = _inverse_factors(blocks[entries].reshape(-1, width, width))
+            coupling = _per_block(whiten, cross[rows], self._coupling[rows])
+            schur -= coupling.T @ coupling
+            self._whiten.append(whiten)
+            self.half_logdet -= np.log(whiten.diagonal(0, 1, 2)).sum()
+        self.border = upper_factor(schur)
+        self.half_logdet = float(self.half_logdet + np.log(self.border.diagonal()).sum())
 
     def forward(self, right: Floats) -> Floats:
         """Solve U'x = right."""
-        local = self._per_block(self._whiten, right[: self._local])
-        rest = right[self._local :] - self._coupling.T @ local
-        return np.concatenate([local, lapack.dtrtrs(self._border, rest, trans=1)[0]])
+        local, result = self._system.local, np.empty(right.shape)
+        for batch, whiten in zip(self._system.batches, self._whiten, strict=True):
+            _per_block(whiten, right[batch.rows], result[batch.rows])
+        rest = right[local:] - self._coupling.T @ result[:local]
+        result[local:] = lapack.dtrtrs(self.border, rest, trans=1)[0]
+        return result
 
     def backward(self, right: Floats) -> Floats:
         """Solve Ux = right. Standard normal columns come back with covariance inv(H)."""
-        border = lapack.dtrtrs(self._border, right[self._local :])[0]
-        rest = right[: self._local] - self._coupling @ border
-        return np.concatenate([self._per_block(self._whiten.mT, rest), border])
+        local, result = self._system.local, np.empty(right.shape)
+        result[local:] = border = lapack.dtrtrs(self.border, right[local:])[0]
+        for (rows, _, _), whiten in zip(self._system.batches, self._whiten, strict=True):
+            _per_block(whiten.mT, right[rows] - self._coupling[rows] @ border, result[rows])
+        return result
 
     def solve(self, right: Floats) -> Floats:
         """Solve Hx = right."""
@@ -129,19 +135,38 @@ class Cholesky:
 
     def inverse(self) -> Floats:
         """The entries of inv(H) that the stored form has room for."""
-        local, width = self._local, self._shape[1]
-        root = lapack.dtrtri(self._border)[0]
-        reach = self._per_block(self._whiten.mT, self._coupling) @ root
-        stacked = reach.reshape(self._shape)
-        stored = np.zeros((local + len(root), width + len(root)))
-        blocks = self._whiten.mT @ self._whiten + stacked @ stacked.mT
-        stored[:local, :width] = blocks.reshape(local, width)
-        stored[:local, width:] = -reach @ root.T
-        stored[local:, width:] = root @ root.T
+        system, stored = self._system, np.empty(self._system.entries)
+        cross, blocks = system.border_columns(stored), stored[system.size * system.border :]
+        root = lapack.dtrtri(self.border)[0]
+        negated = -np.matmul(root, root.T, out=cross[system.local :])
+        for (rows, entries, width), whiten in zip(system.batches, self._whiten, strict=True):
+            coupling, shape = self._coupling[rows], (-1, width, system.border)
+            solved = _per_block(whiten.mT, coupling, np.empty(coupling.shape))
+            np.matmul(solved, negated, out=cross[rows])
+            through_border = cross[rows].reshape(shape) @ solved.reshape(shape).mT
+            blocks[entries] = (whiten.mT @ whiten - through_border).ravel()
         return stored
 
 
+def upper_factor(matrix: Floats) -> Floats:
+    """Cholesky's, from the upper triangle, which may be overwritten."""
+    factor: Floats
+    factor, failed = lapack.dpotrf(matrix, overwrite_a=True)
+    if failed:
+        raise np.linalg.LinAlgError("the Hessian is not positive definite")
+    return factor
+
+
+def _per_block(matrices: Floats, rows: Floats, into: Floats) -> Floats:
+    shape = len(matrices), matrices.shape[1], -1
+    product = np.multiply if shape[1] == 1 else np.matmul
+    product(matrices, rows.reshape(shape), out=into.reshape(shape))
+    return into
+
+
 def _inverse_factors(upper: Floats) -> Floats:
+    if upper.shape[1] == 1:
+        return 1 / np.sqrt(upper)
     return np.linalg.inv(np.linalg.cholesky(upper.mT)).astype(np.float64, copy=False)
 
 
@@ -149,37 +174,3 @@ def _fixed_width_rows(values: Floats, columns: np.ndarray, size: int) -> sparse.
     rows, width = columns.shape
     starts = np.arange(rows + 1, dtype=sparse.get_index_dtype(maxval=values.size)) * width
     return sparse.csr_array((values.ravel(), columns.ravel(), starts), shape=(rows, size))
-
-
-def _choose_blocks(terms: list[Ints], sizes: Ints, slopes: int) -> dict[int, Ints]:
-    """The cheapest split: for each term to go in the blocks, the block of each of its levels."""
-    best: dict[int, Ints] = {}
-    least = float(sizes.sum() + slopes) ** 3 / 3
-    for outer in np.argsort(-sizes, kind="stable"):
-        nested = {}
-        for inner in np.flatnonzero(sizes >= sizes[outer]).tolist():
-            block = np.empty(sizes[inner], dtype=np.intp)
-            block[terms[inner]] = terms[outer]
-            if (block[terms[inner]] == terms[outer]).all():
-                nested[inner] = block
-        width = float(np.bincount(np.concatenate(list(nested.values()))).max())
-        border = float(sizes.sum() - sizes[list(nested)].sum() + slopes)
-        # Operations to factorise; the batched routines are much slower for each than BLAS.
-        cost = sizes[outer] * width * (20 * width**2 + (width + border) * border) + border**3 / 3
-        if cost < least:
-            best, least = nested, cost
-    return best
-
-
-def _place(block_of_level: dict[int, Ints], sizes: Ints) -> tuple[dict[int, Ints], int, int]:
-    """Slots for every term's levels, ascending within any cell; then blocks and their width."""
-    block = np.concatenate([np.empty(0, dtype=np.intp), *block_of_level.values()])
-    counts = np.bincount(block, minlength=1)
-    blocks, width = len(counts), max(int(counts.max()), 1)
-    order = np.argsort(block, kind="stable")
-    local = np.empty_like(block)
-    local[order] = np.arange(len(block)) - (counts.cumsum() - counts)[block[order]]
-    local += block * width
-    terms = [*block_of_level, *(k for k in range(len(sizes)) if k not in block_of_level)]
-    slots = np.concatenate([local, blocks * width + 1 + np.arange(sizes.sum() - len(block))])
-    return dict(zip(terms, np.split(slots, sizes[terms].cumsum()), strict=False)), blocks, width

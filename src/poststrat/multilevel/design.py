@@ -14,6 +14,7 @@ from poststrat.multilevel.formula import Formula, Term
 
 INTERCEPT = "(Intercept)"
 MAX_FIXED_COLUMNS = 500
+MAX_DESIGN_VALUES = 500_000_000  # in any dense matrix with a row for each cell of the survey
 
 # A fixed-effect column is a product of numeric columns (no level) and indicators of a level.
 Column = tuple[tuple[str, str | None], ...]
@@ -113,9 +114,18 @@ class FixedEffects:
         return raw
 
 
+def check_design(rows: int, columns: int, what: str, most: int = MAX_DESIGN_VALUES) -> None:
+    if rows * columns > most:
+        raise FitError(
+            f"The model is too large: {rows:,} rows of the survey x {columns:,} {what} is more "
+            f"than the limit of {most:,}. Drop or coarsen a column."
+        )
+
+
 def fixed_effects(formula: Formula, cells: Cells, size: Floats) -> FixedEffects:
     """Expand the fixed terms and standardise them over respondents."""
     columns = _expand(formula, cells)
+    check_design(cells.count, len(columns), "fixed effects")
     raw = _raw_matrix(columns, cells)
     mean = size @ raw / size.sum()
     if not formula.scaled:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 from functools import cache, cached_property
+from math import comb
 from typing import Literal, get_args
 
 import numpy as np
@@ -14,9 +15,10 @@ from threadpoolctl import ThreadpoolController
 from poststrat.columns import Floats
 from poststrat.errors import ConfigError, FitError
 from poststrat.multilevel.blocks import BlockSystem
-from poststrat.multilevel.design import fixed_effects, survey_cells
+from poststrat.multilevel.design import check_design, fixed_effects, survey_cells
 from poststrat.multilevel.formula import Formula, Term
 from poststrat.multilevel.laplace import Problem
+from poststrat.multilevel.layout import Layout
 from poststrat.multilevel.likelihood import Likelihood, collapse
 from poststrat.multilevel.maximum_likelihood import maximise_likelihood
 from poststrat.multilevel.optimise import SMALLEST_VARIANCE, Point
@@ -27,6 +29,7 @@ from poststrat.multilevel.response import Response
 Inference = Literal["posterior", "ml"]
 
 MAX_STORED_EFFECTS = 2_000_000_000
+MAX_PAIRS = 1_000_000_000  # of terms, over all the cells
 
 
 @cache
@@ -52,8 +55,17 @@ class Fit:
             raise ConfigError(f"inference must be 'posterior' or 'ml', not {inference!r}.")
         self.formula, self.response, self.draw_count, self.seed = formula, response, draws, seed
         self.cells = survey_cells(formula, response.rows)
+        check_design(
+            self.cells.count, comb(len(formula.random) + 1, 2), "pairs of terms", MAX_PAIRS
+        )
         self._levels = {term: self.cells.levels(term) for term in formula.random}
         self._codes = {term: codes for term, (codes, _) in self._levels.items()}
+        effects = sum(len(example) for _, example in self._levels.values())
+        if effects * draws > MAX_STORED_EFFECTS:
+            raise FitError(
+                f"{draws:,} draws of {effects:,} effects are more than the limit of "
+                f"{MAX_STORED_EFFECTS:,} values. Ask for fewer draws."
+            )
         self.optimum: Point | None = None
         self.priors = Priors()
         with one_thread():
@@ -70,6 +82,9 @@ class Fit:
                 self.optimum = maximise_likelihood(
                     self._codes, self._matrix, self.fixed.names, self.likelihood
                 )
+            else:
+                # Refuses a model that is too large, before any other work.
+                Layout(list(self._codes.values()), len(self.fixed.columns))
 
     @cached_property
     def system(self) -> BlockSystem:
@@ -89,11 +104,6 @@ class Fit:
         """The posterior; or, for ML, the normal approximation at the estimated variances."""
         if not self.draw_count:
             raise ConfigError("A posterior needs draws. For point estimates, use inference='ml'.")
-        if self.system.size * self.draw_count > MAX_STORED_EFFECTS:
-            raise FitError(
-                f"{self.draw_count:,} draws of {self.system.size:,} effects are more than the "
-                f"limit of {MAX_STORED_EFFECTS:,} values. Ask for fewer draws."
-            )
         rng = np.random.default_rng(self.seed)
         with one_thread():
             if self.optimum is None:

@@ -11,8 +11,10 @@ Term = tuple[str, ...]
 MAX_TERMS = 200
 MAX_CROSSED = 6
 
-_TOKEN = re.compile(r"`[^`]+`|[\w.]+|\|\||\S")
-_NAME = re.compile(r"`[^`]+`|(?!\d)[\w.]+")
+_PLAIN = re.compile(r"(?!\d)[\w.]+")
+_QUOTED = r"`(?:[^`]|``)+`"  # a backtick within a name is written twice
+_TOKEN = re.compile(rf"{_QUOTED}|[\w.]+|\|\||\S")
+_NAME = re.compile(f"{_QUOTED}|{_PLAIN.pattern}")
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Formula:
 
     def __str__(self) -> str:
         def quoted(name: str) -> str:
-            return name if _NAME.fullmatch(name) else f"`{name}`"
+            return name if _PLAIN.fullmatch(name) else f"`{name.replace('`', '``')}`"
 
         def written(term: Term) -> str:
             return ":".join(
@@ -94,8 +96,7 @@ class _Parser:
                 random += self.random_intercepts()
             elif not self.accept("1"):
                 fixed += self.fixed_effects()
-            if len(fixed) + len(random) > MAX_TERMS:
-                raise self.error(f"it has more than {MAX_TERMS} terms")
+            self.check_count(len(fixed) + len(random))
             if not self.tokens:
                 break
             if self.tokens[-1] != "-":
@@ -133,6 +134,7 @@ class _Parser:
         nested = [self.interaction()]
         while self.accept("/"):
             nested.append(nested[-1] + self.interaction())
+            self.check_count(len(nested))
         self.expect(")")
         return nested
 
@@ -162,10 +164,15 @@ class _Parser:
     def name(self) -> str:
         if not (self.tokens and _NAME.fullmatch(self.tokens[-1])):
             raise self.error(f"expected a column name {self.position()}")
-        name = self.tokens.pop().strip("`")
+        token = self.tokens.pop()
+        name = token[1:-1].replace("``", "`") if token.startswith("`") else token
         if self.accept("("):
             raise self.error(f"{name}() is not supported; compute it as a column first")
         return name
+
+    def check_count(self, terms: int) -> None:
+        if terms > MAX_TERMS:
+            raise self.error(f"it has more than {MAX_TERMS} terms")
 
     def accept(self, *expected: str) -> bool:
         found = self.tokens[-len(expected) :] == list(expected[::-1])

@@ -13,6 +13,8 @@ from poststrat.multilevel.priors import Priors
 
 MAX_NEWTON_STEPS = 200
 NEARBY_TOLERANCE = 0.02
+# Of a cell's logit. Past it, the series that Laplace's approximation begins does not converge.
+MAX_LOGIT_VARIANCE = 4.0
 
 
 @dataclass(frozen=True)
@@ -55,11 +57,11 @@ class Problem:
         return of_slots + self._constant_precision
 
     def log_joint(
-        self, effects: Floats, variances: Floats, offset: Floats | float = 0.0
+        self, effects: Floats, variances: Floats, precision: Floats, offset: Floats | float = 0.0
     ) -> tuple[Expansion, float]:
         """The likelihood at some effects, and its logarithm plus that of their density."""
         at = self.likelihood.expand(self.system.design @ effects + offset, variances)
-        squares = effects @ (self.precision(variances) * effects)
+        squares = effects @ (precision * effects)
         scale = self.sizes @ np.log(variances[: len(self.sizes)])
         return at, at.loglik - 0.5 * float(squares + scale)
 
@@ -78,7 +80,7 @@ class Problem:
         """Newton's method, until a step would gain less than half of `tolerance`."""
         system, precision = self.system, self.precision(variances)
         effects = start
-        at, height = self.log_joint(effects, variances, offset)
+        at, height = self.log_joint(effects, variances, precision, offset)
         for _ in range(MAX_NEWTON_STEPS):
             curvature = system.curvature(at.weight)
             cholesky = Cholesky(system, curvature, precision)
@@ -88,12 +90,14 @@ class Problem:
             if gain < tolerance + 1e-13 * abs(height):
                 marginal = height + gain / 2 - cholesky.half_logdet
                 found = effects + step
-                return Mode(self, variances, found, step, at, curvature, cholesky, marginal)
+                return Mode(
+                    self, variances, precision, found, step, at, curvature, cholesky, marginal
+                )
             floor = height - 1e-11 * (1 + abs(height))
-            at, height = self.log_joint(effects + step, variances, offset)
+            at, height = self.log_joint(effects + step, variances, precision, offset)
             while height < floor:
                 step = step / 2
-                at, height = self.log_joint(effects + step, variances, offset)
+                at, height = self.log_joint(effects + step, variances, precision, offset)
             effects = effects + step
         raise FitError("The fit did not converge. Check the outcome, and simplify the model.")
 
@@ -104,6 +108,7 @@ class Mode:
 
     problem: Problem
     variances: Floats
+    precision: Floats  # of each effect's prior
     effects: Floats
     last_step: Floats  # what follows was evaluated before it
     at: Expansion
@@ -151,9 +156,8 @@ class Mode:
     @cached_property
     def information(self) -> Floats:
         """For each effect, 1 / (its variance + the noise in the data's estimate of it)."""
-        precision = self.problem.precision(self.variances)
-        variance: Floats = self._inverse.ravel()[self.problem.system.diagonal]
-        return precision * (1 - precision * variance)
+        variance: Floats = self._inverse[self.problem.system.diagonal]
+        return self.precision * (1 - self.precision * variance)
 
     def by_term(self, values: Floats) -> Floats:
         """Sum over each term's effects."""
@@ -161,8 +165,7 @@ class Mode:
 
     def variance_gradient(self) -> Floats:
         """Of `height`."""
-        precision = self.problem.precision(self.variances)
-        score, moved = precision * self.effects, precision * self.skew_shift
+        score, moved = self.precision * self.effects, self.precision * self.skew_shift
         of_terms = self.by_term(score * (0.5 * score + moved) - 0.5 * self.information)
         own = self.problem.likelihood.own_gradient(self.at, self.leverage, self.variances)
         prior = self.problem.priors.deviations.slope(self.variances) if self.problem.priors else 0
@@ -176,7 +179,7 @@ class Mode:
     def nearby(self, variances: Floats) -> "Mode":
         """The mode at other variances, to the accuracy that sampling needs."""
         precision = self.problem.precision(variances)
-        change = self.problem.precision(self.variances) - precision
+        change = self.precision - precision
         # With this curvature the first step needs no pass over the cells.
         step = Cholesky(self.problem.system, self.curvature, precision).solve(change * self.effects)
         return self.problem.mode(variances, self.effects + step, tolerance=NEARBY_TOLERANCE)
@@ -190,8 +193,11 @@ class Mode:
         system, likelihood = self.problem.system, self.problem.likelihood
         if not isinstance(likelihood, Binomial):
             return 0.0
+        if likelihood.size @ self.leverage > MAX_LOGIT_VARIANCE * likelihood.size.sum():
+            # With one respondent to a level, these terms would make absurd variances the likeliest.
+            return 0.0
         third = system.design_transposed @ likelihood.weight_slope(self.at)
-        second = self.curvature.ravel()[system.diagonal] + self.problem.precision(self.variances)
+        second = self.curvature[system.diagonal] + self.precision
         cubic = self.by_term(third**2 / second**3).sum() / 12
         quartic = likelihood.weight_curvature(self.at) @ self.leverage**2 / 8
         return float(self._pull @ self.skew_shift / 2 + cubic - quartic)

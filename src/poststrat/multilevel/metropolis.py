@@ -37,8 +37,8 @@ class State:
 def _state(mode: Mode, whitened: Floats) -> State:
     problem, variances = mode.problem, mode.variances
     effects = mode.mean + mode.cholesky.backward(whitened)
-    at, joint = problem.log_joint(effects, variances)
-    gradient = problem.system.design_transposed @ at.score - problem.precision(variances) * effects
+    at, joint = problem.log_joint(effects, variances, mode.precision)
+    gradient = problem.system.design_transposed @ at.score - mode.precision * effects
     density = joint - mode.cholesky.half_logdet + problem.log_prior(variances)
     return State(mode, whitened, effects, density, gradient)
 

@@ -9,23 +9,22 @@ from poststrat.columns import Floats
 from poststrat.errors import FitError
 from poststrat.multilevel import metropolis
 from poststrat.multilevel.blocks import Cholesky
+from poststrat.multilevel.crossed import Anchor
 from poststrat.multilevel.importance import (
+    LEAST_EFFECTIVE_SIZE,
     Proposal,
     WeightedSample,
     first_proposal,
     sample_variances,
 )
-from poststrat.multilevel.laplace import Mode, Problem
+from poststrat.multilevel.laplace import MAX_LOGIT_VARIANCE, Mode, Problem
 from poststrat.multilevel.likelihood import Binomial
 from poststrat.multilevel.optimise import maximise
-from poststrat.multilevel.priors import LogStudent
 
-# Past these, simulated polls gave standard deviations more than 10% from the exact sampler's.
+# Past this, simulated polls gave standard deviations more than 10% from the exact sampler's.
 MAX_MISFIT = 0.007
-MAX_LOGIT_VARIANCE = 4.0
 # The importance sample must be worth one independent set of variances for every so many draws.
-DRAWS_PER_VARIANCE, LEAST_EFFECTIVE_SIZE = 8, 50
-ENOUGH_UNDER_FIRM_PRIORS = 250  # which leave the variances little room to matter
+DRAWS_PER_VARIANCE = 8
 CHECK_DRAWS = 300
 THINNINGS = (1, 3, 9)
 MIN_CHAIN_EFFICIENCY = 0.025
@@ -41,12 +40,19 @@ class Draws:
 
 
 def normal_draws(
-    cholesky: Cholesky, center: Floats, into: NDArray[np.float32], rng: np.random.Generator
+    cholesky: Cholesky,
+    center: Floats,
+    into: NDArray[np.float32],
+    rng: np.random.Generator,
+    border_noise: Floats | None = None,
 ) -> None:
     """Fill columns with draws from the normal approximation, a few at a time."""
     for start in range(0, into.shape[1], 100):
         columns = into[:, start : start + 100]
-        columns[:] = center[:, None] + cholesky.backward(rng.standard_normal(columns.shape))
+        noise = rng.standard_normal(columns.shape)
+        if border_noise is not None:
+            noise[-len(border_noise) :] = border_noise[:, start : start + 100]
+        columns[:] = center[:, None] + cholesky.backward(noise)
 
 
 def find_peak(problem: Problem) -> Mode:
@@ -59,10 +65,10 @@ def sample_posterior(problem: Problem, count: int, rng: np.random.Generator) -> 
     proposal = first_proposal(peak)
     if _is_nearly_normal(peak, rng):
         target = max(count / DRAWS_PER_VARIANCE, LEAST_EFFECTIVE_SIZE)
-        if problem.priors and isinstance(problem.priors.deviations, LogStudent):
-            target = min(target, ENOUGH_UNDER_FIRM_PRIORS)
+        if problem.priors:
+            target = min(target, problem.priors.deviations.enough_samples)
         sample = sample_variances(peak, proposal, target, rng)
-        if sample.effective_size >= target:
+        if sample.is_enough:
             return _laplace_draws(peak, sample, count, rng)
         proposal = sample.proposal
     return _chain_draws(peak, proposal, count, rng)
@@ -76,7 +82,8 @@ def _is_nearly_normal(peak: Mode, rng: np.random.Generator) -> bool:
     for _ in range(CHECK_DRAWS):
         noise = rng.standard_normal(len(peak.effects))
         effects = peak.mean + peak.cholesky.backward(noise)
-        gaps.append(peak.problem.log_joint(effects, peak.variances)[1] + noise @ noise / 2)
+        _, joint = peak.problem.log_joint(effects, peak.variances, peak.precision)
+        gaps.append(joint + noise @ noise / 2)
     effective_parameters = peak.at.weight @ peak.leverage
     misfit = np.var(gaps) / effective_parameters
     return bool(misfit <= MAX_MISFIT and peak.leverage.max() <= MAX_LOGIT_VARIANCE)
@@ -86,12 +93,19 @@ def _laplace_draws(
     peak: Mode, sample: WeightedSample, count: int, rng: np.random.Generator
 ) -> Draws:
     effects = np.empty((len(peak.effects), count), dtype=np.float32)
-    taken, times = sample.resample(count, rng)
-    for index, end, length in zip(taken, times.cumsum(), times, strict=True):
-        mode, mean = sample.effects[index].astype(np.float64)
-        cholesky = peak.problem.factor(sample.roots[index] ** 6, mode)
-        normal_draws(cholesky, mean, effects[:, end - length : end], rng)
-    variances = np.repeat(sample.roots[taken] ** 6, times, axis=0).T
+    variances, end = np.empty((len(peak.variances), count)), 0
+    for evaluation, times in zip(sample.evaluations, sample.resample(count, rng), strict=True):
+        if not times.any():
+            continue
+        columns, end = slice(end, end + times.sum()), end + times.sum()
+        taken, times = evaluation.roots[times > 0] ** 6, times[times > 0]
+        variances[:, columns] = np.repeat(taken, times, axis=0).T
+        mode, mean = evaluation.effects.astype(np.float64)
+        cholesky, noise = peak.problem.factor(evaluation.variances, mode), None
+        if sample.is_anchored:
+            anchor = Anchor(peak.problem, evaluation.variances, mean, cholesky)
+            noise = np.hstack([anchor.noise(*each, rng) for each in zip(taken, times, strict=True)])
+        normal_draws(cholesky, mean, effects[:, columns], rng, noise)
     return Draws(
         effects, variances, {"sampler": "laplace", "effective_size": sample.effective_size}
     )

@@ -1,7 +1,7 @@
 """Predicting the cells of a frame, a few at a time."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 
 import numpy as np
@@ -16,6 +16,9 @@ from poststrat.multilevel.formula import Term
 # Values in a run of cells whose effects are looked up together, and in a piece that stays in cache.
 RUN_VALUES = 2**24
 PIECE_VALUES = 2**16
+# Past this many cells x draws, shares are worked out in single precision, as effects are stored.
+MANY_VALUES = 2**28
+LARGEST_SINGLE_LOGIT = 80.0
 # Keeps a product of several terms' odds finite; a share this extreme is 0 or 1 anyway.
 LARGEST_LOGIT = 60.0
 # In standard deviations of the survey's values.
@@ -42,7 +45,6 @@ class CellPredictions:
         fit: Fit,
         frame: pd.DataFrame,
         nuisance: Collection[str],
-        partial: bool,
         averaged: Collection[str] = (),
     ) -> None:
         self.fit, formula = fit, fit.formula
@@ -61,8 +63,12 @@ class CellPredictions:
         require(frame, sorted(used), "frame")
         self.cells = find_cells(frame, used & set(fit.cells.factors), fit.cells.numeric, "frame")
         self.cell_of_row = self.cells.of_row
+
+    def require_match(self, partial: bool) -> None:
+        """Stop unless the frame has the survey's scales and, if not `partial`, all its levels."""
+        fit, in_fixed = self.fit, {name for term in self.fit.formula.fixed for name in term}
         for name, values in self.cells.numeric.items():
-            _require_one_scale(name, fit.cells.numeric[name], values, partial)
+            require_one_scale(name, fit.cells.numeric[name], values, partial)
         for name, levels in self.cells.factors.items():
             sampled = fit.cells.factors[name].labels
             if not partial or _differ_in_case(sampled, levels.labels):
@@ -102,19 +108,15 @@ class CellPredictions:
         self, effects: np.ndarray, deviations: Floats | None, flattening: Floats | float
     ) -> Iterator[tuple[slice, Floats]]:
         likelihood, binomial = self.fit.likelihood, self.fit.response.family == "binomial"
-        run_length = max(RUN_VALUES // effects.shape[1], 1)
-        piece_length = max(PIECE_VALUES // effects.shape[1], 1)
+        run_length = max(RUN_VALUES // max(effects.shape[1], len(self.fit.fixed.columns)), 1)
+        is_large = self.cells.count * effects.shape[1] > MANY_VALUES
+        piece_length = max(PIECE_VALUES * (1 + is_large) // effects.shape[1], 1)
         combine = np.multiply if binomial else np.add
         for start in range(0, self.cells.count, run_length):
             run = self.cells.take(slice(start, start + run_length))
             tables = _merged(self._tables(run, effects, deviations))
             if binomial:
-                # Odds multiply, so the exponential is taken once a level and not once a cell.
-                for table in tables:
-                    np.exp(
-                        table.values.clip(-LARGEST_LOGIT, LARGEST_LOGIT) * -flattening,
-                        out=table.values,
-                    )
+                tables = _odds_against(tables, flattening, is_large)
             for first in range(0, run.count, piece_length):
                 cells = slice(first, first + piece_length)
                 piece = tables[0].values.take(tables[0].codes[cells], axis=0)
@@ -157,7 +159,7 @@ def _merged(tables: list[_Table]) -> list[_Table]:
     for table in sorted(tables, key=lambda table: -len(table.example)):
         for index, host in enumerate(merged):
             codes, example = distinct([host.codes, table.codes], cells)
-            if len(example) <= max(len(host.example), cells // 32):
+            if len(example) <= max(len(host.example), cells // 8):
                 values = host.values[host.codes[example]] + table.values[table.codes[example]]
                 merged[index] = _Table(codes, example, values)
                 break
@@ -166,12 +168,24 @@ def _merged(tables: list[_Table]) -> list[_Table]:
     return merged
 
 
+def _odds_against(tables: list[_Table], flattening: Floats | float, single: bool) -> list[_Table]:
+    """Odds multiply, so the exponential is taken once a level and not once a cell."""
+    logits = [table.values for table in tables]
+    if single and sum(max(x.max(), -x.min()) for x in logits) < LARGEST_SINGLE_LOGIT:
+        logits = [values.astype(np.float32) for values in logits]
+    for values in logits:
+        values.clip(-LARGEST_LOGIT, LARGEST_LOGIT, out=values)
+        values *= np.asarray(-flattening, values.dtype)
+        np.exp(values, out=values)
+    return [replace(table, values=x) for table, x in zip(tables, logits, strict=True)]
+
+
 def _differ_in_case(in_survey: list[str], in_frame: list[str]) -> bool:
     folded = {label.strip().lower() for label in set(in_frame) - set(in_survey)}
     return any(label.strip().lower() in folded for label in set(in_survey) - set(in_frame))
 
 
-def _require_one_scale(name: str, in_survey: Floats, in_frame: Floats, partial: bool) -> None:
+def require_one_scale(name: str, in_survey: Floats, in_frame: Floats, partial: bool) -> None:
     """A sample lies within its population, and a population not absurdly far outside its sample."""
     mean, sd, span = in_survey.mean(), in_survey.std(), np.ptp(in_frame)
     outside = not in_frame.min() <= mean <= in_frame.max() or sd > 2 * span

@@ -19,6 +19,7 @@ class Gamma:
 
     shape: Floats | float = 1.0
     rate: Floats | float = 1.0
+    enough_samples = np.inf  # independent sets of variances, past which more would add nothing
 
     def log_density(self, variances: Floats) -> float:
         power = self.shape / 2 - 1 / 6
@@ -34,6 +35,7 @@ class LogStudent:
 
     median: Floats
     spread: Floats
+    enough_samples = 250.0  # a firm prior leaves the variances little room to matter
 
     def _distance(self, variances: Floats) -> Floats:
         return np.asarray((0.5 * np.log(variances) - np.log(self.median)) / self.spread)

@@ -10,7 +10,7 @@ from sklearn.utils.validation import has_fit_parameter
 from poststrat.columns import Floats
 from poststrat.errors import ConfigError, FitError
 from poststrat.estimators.stacking.training import Features, Predictor, Training
-from poststrat.multilevel.design import Cells
+from poststrat.multilevel.design import Cells, check_design
 
 
 def named_estimator(path: str) -> Any:
@@ -40,6 +40,7 @@ class Custom:
         takes_weights = any(has_fit_parameter(estimator, x) for x in ("sample_weight", "params"))
         if self.weighted and not takes_weights:
             raise ConfigError(f"The learner {name!r} cannot apply weights. Drop it or them.")
+        check_design(len(data.cell), features.width, "columns for the learners")
         self.data, self.features, self.name = data, features, name
         unseeded = [
             key

@@ -1,5 +1,7 @@
 """A random forest whose node size is tuned on its out-of-bag error."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from sklearn.tree import DecisionTreeRegressor
 
@@ -46,21 +48,21 @@ class Forest:
             values.append(pruned_values(tree, smallest * np.array(NODE_SIZES)))
             bags.append(bag)
 
-        fitted = [
-            value[:, tree.apply(self.points)] for tree, value in zip(trees, values, strict=True)
-        ]
-        out_of_bag = sum(each[:, cell] * ~bag for each, bag in zip(fitted, bags, strict=True))
+        leaves = [tree.apply(self.points).astype(np.int16) for tree in trees]
+        out_of_bag = sum(
+            value.take(leaf[cell], axis=1) * ~bag
+            for value, leaf, bag in zip(values, leaves, bags, strict=True)
+        )
         votes = (~np.array(bags)).sum(axis=0)
         errors = (out_of_bag / np.maximum(votes, 1) - mean) ** 2 @ (size * (votes > 0))
         best = int(errors.argmin())
 
         def predict(cells: Cells) -> Floats:
-            if cells is self.data.cells:
-                return np.asarray(np.mean([each[best] for each in fitted], axis=0))
-            points = self.features.dense(cells)
-            each = (
-                value[best, tree.apply(points)] for tree, value in zip(trees, values, strict=True)
-            )
+            found: Iterable[np.ndarray] = leaves
+            if cells is not self.data.cells:
+                points = self.features.dense(cells)
+                found = (tree.apply(points) for tree in trees)
+            each = (value[best, leaf] for value, leaf in zip(values, found, strict=True))
             return np.asarray(sum(each) / len(trees))
 
         return predict

@@ -16,6 +16,9 @@ from poststrat.multilevel.design import Cells
 # As shares of the smallest penalty that leaves every coefficient at zero.
 PENALTIES = np.geomspace(0.7, 0.002, 14)
 PATIENCE = 2
+# scikit-learn centres a sparse column by a pass over every row. With more columns than this, the
+# intercept is a column instead, so large that its coefficient is as good as unpenalised.
+MOST_CENTRED_COLUMNS, INTERCEPT_COLUMN = 1000, 1e3
 
 
 class Lasso:
@@ -66,7 +69,12 @@ class LassoPath:
         self.largest_penalty = np.abs(
             (self.sums.total - start * self.sums.size) @ self.matrix
         ).max()
-        self._solver = LinearLasso(warm_start=True, tol=1e-4, max_iter=200)
+        centred = matrix.shape[1] <= MOST_CENTRED_COLUMNS
+        self._solver = LinearLasso(fit_intercept=centred, warm_start=True, tol=1e-4, max_iter=200)
+        self._design = self.matrix
+        if not centred:
+            constant = sparse.csc_array(np.full((matrix.shape[0], 1), INTERCEPT_COLUMN))
+            self._design = sparse.hstack([self.matrix, constant], format="csc")
 
     def _linear(self) -> Floats:
         return np.asarray(self.intercept + self.matrix @ self.slopes)
@@ -84,8 +92,9 @@ class LassoPath:
         with warnings.catch_warnings():
             # Nested indicators are collinear, so coefficients can drift after predictions settle.
             warnings.simplefilter("ignore", ConvergenceWarning)
-            self._solver.fit(self.matrix, target, weight, check_input=False)
-        self.intercept, self.slopes = float(self._solver.intercept_), self._solver.coef_.copy()
+            self._solver.fit(self._design, target, weight, check_input=False)
+        self.slopes, constant = np.split(self._solver.coef_.copy(), [len(self.slopes)])
+        self.intercept = float(self._solver.intercept_ + INTERCEPT_COLUMN * constant.sum())
 
     def criterion(self) -> float:
         if self.binary:

@@ -41,8 +41,8 @@ def stacked_estimates(
     cells = find_cells(fit.response.rows, fit.cells.factors, numeric, "survey")
     targets = find_cells(frame, set(cells.factors) - set(sample_only), numeric, "frame")
     nuisance = set(sample_only) & set(cells.factors)
-    multilevel = CellPredictions(fit, frame, nuisance, partial=False)
-    data = Training(fit.response, cells, next(iter(roles["cluster"]), None), fit.seed)
+    firms = _sample_only_levels(cells, sorted(nuisance)) if set(learners) - {MULTILEVEL} else []
+    data = Training(fit.response, cells, roles.one("cluster"), fit.seed)
     with one_thread():
         models = make_learners(learners, data, fit, roles)
         held_out = _cross_validate(models, data)
@@ -51,16 +51,17 @@ def stacked_estimates(
         blend = np.zeros(targets.count)
         for name, weight in kept.items():
             if name == MULTILEVEL:
+                multilevel = CellPredictions(fit, frame, nuisance)
                 values = np.concatenate([x for _, x in multilevel.at(fit.posterior_mode())])[:, 0]
                 blend[targets.of_row] += weight * values[multilevel.cell_of_row]
             else:
-                values = data.bounded(_predict_frame(models[name].train(None), targets, cells))
+                values = data.bounded(_predict_frame(models[name].train(None), targets, firms))
                 blend += weight * (data.center + data.scale * values)
         estimate = group_means(targets.of_row, groups, [(slice(0, len(blend)), blend[:, None])])
         draws = np.empty((len(groups), 0))
         if fit.draw_count:
             errors = _error_model(fit, cells, roles, learners, kept)
-            predictions = CellPredictions(errors, frame, nuisance, partial=False)
+            predictions = CellPredictions(errors, frame, nuisance)
             draws = group_means(predictions.cell_of_row, groups, predictions.draws())
             draws = _recentred(draws, estimate, data.binary)
 
@@ -72,7 +73,7 @@ def stacked_estimates(
         {"learner": name, "weight": float(weight), "loss": float(loss * per_respondent)}
         for name, weight, loss in zip([*models, "stack"], [*weights, 1], losses, strict=True)
     ]
-    respondents = groups.count_respondents(fit.response.rows, fit.response.respondents)
+    respondents = groups.count_respondents(fit.response)
     return groups.estimates(draws, respondents, estimate=estimate[:, 0]), record
 
 
@@ -108,22 +109,28 @@ def _error_model(
     return fit.variant(Priors(prior), offset)
 
 
-def _predict_frame(predict: Predictor, targets: Cells, sampled: Cells) -> Floats:
-    """Predict in chunks, averaging over the survey's levels of columns that the frame lacks."""
-    extra = tuple(name for name in sampled.factors if name not in targets.factors)
-    levels = sampled.labels(extra, sampled.levels(extra)[1]) if extra else [()]
-    if len(levels) > MAX_NUISANCE_LEVELS:
+def _sample_only_levels(cells: Cells, names: list[str]) -> list[dict[str, str]]:
+    """The survey's combinations of the columns that the frame lacks, such as the firm."""
+    if not names:
+        return [{}]
+    example = cells.levels(tuple(names))[1]
+    if len(example) > MAX_NUISANCE_LEVELS:
         raise ConfigError(
-            f"Stacking averages over at most {MAX_NUISANCE_LEVELS} levels of {listing(extra)}, "
-            f"and the survey has {len(levels):,}."
+            f"Stacking averages over at most {MAX_NUISANCE_LEVELS} levels of {listing(names)}, "
+            f"and the survey has {len(example):,}."
         )
+    return [dict(zip(names, x, strict=True)) for x in cells.labels(tuple(names), example)]
+
+
+def _predict_frame(predict: Predictor, targets: Cells, levels: list[dict[str, str]]) -> Floats:
+    """Predict in chunks, averaging over the `levels` of columns that the frame lacks."""
     result = np.zeros(targets.count)
     for start in range(0, targets.count, CELLS_AT_ONCE):
         chunk = slice(start, start + CELLS_AT_ONCE)
         run = targets.take(chunk)
         same = np.zeros(run.count, dtype=np.intp)
         for level in levels:
-            fixed = {name: Factor(same, [x]) for name, x in zip(extra, level, strict=True)}
+            fixed = {name: Factor(same, [x]) for name, x in level.items()}
             result[chunk] += predict(replace(run, factors=run.factors | fixed)) / len(levels)
     return result
 

@@ -10,7 +10,7 @@ from scipy.special import xlogy
 
 from poststrat.columns import Floats, Ints, factor, totals
 from poststrat.errors import DataError
-from poststrat.multilevel.design import Cells
+from poststrat.multilevel.design import Cells, check_design
 from poststrat.multilevel.formula import Term
 from poststrat.multilevel.response import Response
 
@@ -115,7 +115,7 @@ class Features:
 
     def __init__(self, cells: Cells, terms: list[Term], numeric: list[str]) -> None:
         self._columns: dict[Term, dict[tuple[str, ...], int]] = {}
-        self.width = len(numeric)
+        self.width = self.numeric_columns = len(numeric)  # they come first
         for term in terms:
             labels = cells.labels(term, cells.levels(term)[1])
             self._columns[term] = {label: self.width + i for i, label in enumerate(labels)}
@@ -139,4 +139,5 @@ class Features:
 
     def dense(self, cells: Cells) -> np.ndarray:
         """In single precision, which the trees work in."""
+        check_design(cells.count, self.width, "columns for the learners")
         return np.asarray(self.sparse(cells).astype(np.float32).toarray())

@@ -1,0 +1,109 @@
+"""Where each effect stands in the Hessian, and the models that are too large to lay out.
+
+Terms nested in one factor (state, stratum:state, race:state) interact only within its levels,
+so they form small blocks on the diagonal. The other terms and the fixed effects form a dense
+border. Blocks of one width stand together, so that NumPy can batch them.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from poststrat.columns import Ints
+from poststrat.errors import FitError
+
+MAX_ENTRIES = 100_000_000
+MAX_BORDER = 5_000
+# Up to this many rows, one batch is quickest: blocks are padded with effects that no cell uses.
+MAX_PADDED_ROWS = 8192
+# A batch with more entries than this would leave the processor's cache.
+BATCH_ENTRIES = 2**17
+
+
+class Batch(NamedTuple):
+    """Consecutive blocks of one width: their effects, and their place among the blocks' entries."""
+
+    rows: slice
+    entries: slice
+    width: int
+
+
+class Layout:
+    """`terms` holds each cell's level of each random intercept. A slot is a row of the Hessian."""
+
+    def __init__(self, terms: list[Ints], slopes: int) -> None:
+        self.sizes = np.array([codes.max() + 1 for codes in terms], dtype=np.intp)
+        block_of_level = _choose_blocks(terms, self.sizes, slopes)
+        self.slots, widths = _place(block_of_level, self.sizes)
+        self.nested_terms, self.local = len(block_of_level), int(widths.sum())
+        crossed = [k for k in range(len(terms)) if k not in block_of_level]
+        # The spare slot keeps LAPACK from meeting an empty border.
+        self.border = 1 + int(self.sizes[crossed].sum()) + slopes
+        self.size = self.local + self.border
+        self.entries = self.size * self.border + int(widths @ widths)
+        if self.border > MAX_BORDER or self.entries > MAX_ENTRIES:
+            raise FitError(
+                f"The model is too large: {self.local:,} effects nested in its finest factor and "
+                f"{self.border:,} crossed with it. The limits are {MAX_BORDER:,} crossed effects "
+                f"and {MAX_ENTRIES:,} pairs. Drop or coarsen a term."
+            )
+        self.fixed_slots = slice(self.size - slopes, self.size)
+        self.batches = _batches(widths, self.border)
+        # Each slot's term; -1 for padding and the fixed effects.
+        self.owner = np.full(self.size, -1)
+        for term, slots in self.slots.items():
+            self.owner[slots] = term
+
+
+def _widths(block: Ints) -> Ints:
+    counts = np.bincount(block, minlength=1)
+    widest = max(int(counts.max()), 1)
+    return np.full_like(counts, widest) if widest * len(counts) <= MAX_PADDED_ROWS else counts
+
+
+def _choose_blocks(terms: list[Ints], sizes: Ints, slopes: int) -> dict[int, Ints]:
+    """The cheapest split: for each term to go in the blocks, the block of each of its levels."""
+    best: dict[int, Ints] = {}
+    least = float(sizes.sum() + slopes) ** 3 / 3
+    for outer in np.argsort(-sizes, kind="stable"):
+        nested = {}
+        for inner in np.flatnonzero(sizes >= sizes[outer]).tolist():
+            block = np.empty(sizes[inner], dtype=np.intp)
+            block[terms[inner]] = terms[outer]
+            if (block[terms[inner]] == terms[outer]).all():
+                nested[inner] = block
+        blocks = np.concatenate(list(nested.values()))
+        width, border = _widths(blocks).astype(float), float(sizes.sum() - len(blocks) + slopes)
+        # Operations to factorise; the batched routines are much slower for each than BLAS.
+        cost = width @ (20 * width**2 + (width + border) * border) + border**3 / 3
+        if cost < least:
+            best, least = nested, cost
+    return best
+
+
+def _place(block_of_level: dict[int, Ints], sizes: Ints) -> tuple[dict[int, Ints], Ints]:
+    """Slots for every term's levels, ascending within any cell; then the blocks' widths."""
+    block = np.concatenate([np.empty(0, dtype=np.intp), *block_of_level.values()])
+    widths = _widths(block)
+    by_width = np.argsort(widths, kind="stable")
+    block, widths = np.argsort(by_width)[block], widths[by_width]
+    counts = np.bincount(block, minlength=1)
+    padding = (widths - counts).cumsum() - (widths - counts)
+    order = np.argsort(block, kind="stable")
+    local = np.empty_like(block)
+    local[order] = np.arange(len(block)) + padding[block[order]]
+    terms = [*block_of_level, *(k for k in range(len(sizes)) if k not in block_of_level)]
+    slots = np.concatenate([local, widths.sum() + 1 + np.arange(sizes.sum() - len(block))])
+    return dict(zip(terms, np.split(slots, sizes[terms].cumsum()), strict=False)), widths
+
+
+def _batches(widths: Ints, border: int) -> list[Batch]:
+    batches, row, entry = [], 0, 0
+    counts = np.bincount(widths)
+    for width in np.flatnonzero(counts).tolist():
+        count, most = int(counts[width]), max(BATCH_ENTRIES // (width * (width + border)), 1)
+        for first in range(0, count, most):
+            rows = min(most, count - first) * width
+            batches.append(Batch(slice(row, row + rows), slice(entry, entry + rows * width), width))
+            row, entry = row + rows, entry + rows * width
+    return batches
