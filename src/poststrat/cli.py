@@ -26,6 +26,8 @@ class _Commands(click.Group):
                 return super().invoke(ctx)
             except (PoststratError, OSError) as error:
                 raise click.ClickException(str(error)) from None
+            except MemoryError:
+                raise click.ClickException("There is not enough memory for this input.") from None
 
 
 def _names(context: click.Context, option: click.Parameter, text: str | None) -> list[str] | None:

@@ -71,7 +71,7 @@ def test_a_misplaced_config_is_not_ignored(stray):
 
 def test_fits_follow_their_own_question_and_the_background_alone():
     def digest():
-        return open_study({}, []).plan("my_study").recoding("abortion")
+        return open_study({}, []).plan("my_study").recoding("abortion")[0]
 
     first = digest()
     another = "  old: {type: continuous, variable: 1/15-16, values: 18.., dont_know: none}\n"
@@ -123,7 +123,7 @@ def test_results_and_methods_are_checked(setting, row, message):
 def test_a_run_names_a_missing_file_of_results():
     edit(CONFIG, "[cmrp, auto]", HISTORY)
     with pytest.raises(SystemExit, match=r"results\.csv, but there is no such file"):
-        open_study({}, []).fit_inputs("my_study")
+        open_study({}, []).fit_inputs("my_study", "abortion")
 
 
 def test_a_scheme_that_the_acs_cannot_support_is_refused_before_any_request():

@@ -8,6 +8,7 @@ import pandas as pd
 from poststrat.errors import ConfigError, DataError
 from poststrat.estimators.estimate import estimate
 from poststrat.estimators.results import as_list
+from poststrat.limits import MOST_RESPONDENTS
 from poststrat.storage import write_csv, write_parquet
 from poststrat.tables import read_table
 
@@ -30,7 +31,9 @@ def estimate_from_files(
     named = as_list([name for role in _COLUMN_OPTIONS for name in as_list(options.get(role))])
     results = read_table(known, optional=[area, outcome]) if known else None
     asked = [] if results is None else list(results.columns)
-    respondents = read_table(survey, [outcome, area], optional=named + asked)
+    respondents = read_table(
+        survey, [outcome, area], optional=named + asked, most_rows=MOST_RESPONDENTS
+    )
     # All of the frame is read, since any of its columns may be what tells two cells apart.
     cells = read_table(frame, optional=[area, "n", *named])
     earlier = read_table(history, [area, "year", "value"]) if history else None
