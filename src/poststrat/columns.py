@@ -1,6 +1,6 @@
 """Checked access to the columns of surveys and frames, as arrays."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
@@ -67,6 +67,13 @@ def factorized(column: pd.Series, what: str) -> tuple[Ints, ExtensionArray]:
             "value in each row, or drop it."
         ) from None
     return codes, values
+
+
+def relabelled(texts: pd.Series, change: Callable[[str], str]) -> pd.Series:
+    """Change a column of text, a level at a time rather than a row at a time."""
+    codes, labels = texts.factorize()
+    changed = pd.array([change(label) for label in labels], "str")
+    return pd.Series(changed.take(codes, allow_fill=True), texts.index, name=texts.name)
 
 
 def factor(table: pd.DataFrame, name: str, what: str) -> Factor:

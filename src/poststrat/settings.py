@@ -1,9 +1,12 @@
 """Reading YAML into validated models."""
 
 from collections.abc import Hashable
+from copy import deepcopy
+from functools import lru_cache
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -67,10 +70,9 @@ def _children(node: yaml.Node) -> list[yaml.Node]:
 def read_yaml(path: Path, loader: type[StrictLoader] = StrictLoader) -> dict[str, Any]:
     """The mapping that a YAML file holds."""
     try:
-        with path.open("rb") as file:
-            if path.stat().st_size > MOST_BYTES:
-                raise yaml.YAMLError(_TOO_LARGE)
-            content = yaml.load(file, loader)
+        if path.stat().st_size > MOST_BYTES:
+            raise yaml.YAMLError(_TOO_LARGE)
+        content = deepcopy(_parsed(path.read_bytes(), str(path), cast(Hashable, loader)))
     except RecursionError:
         raise ConfigError(f"Cannot read {path}: {_TOO_LARGE}") from None
     except yaml.MarkedYAMLError as error:
@@ -83,6 +85,14 @@ def read_yaml(path: Path, loader: type[StrictLoader] = StrictLoader) -> dict[str
     if not isinstance(content, dict):
         raise ConfigError(f"{path} must hold 'key: value' lines.")
     return content
+
+
+@lru_cache
+def _parsed(text: bytes, name: str, loader: Any) -> Any:
+    """Planning a run reads the same few files a hundred times."""
+    file = BytesIO(text)
+    file.name = name  # for PyYAML's messages
+    return yaml.load(file, loader)
 
 
 def merge(base: dict[str, Any], changes: dict[str, Any], whole: str = "") -> dict[str, Any]:

@@ -1,10 +1,13 @@
 """`estimate`, from files to a file."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
+from unicodedata import normalize
 
 import pandas as pd
 
+from poststrat.columns import relabelled
 from poststrat.errors import ConfigError, DataError
 from poststrat.estimators.estimate import estimate
 from poststrat.estimators.results import as_list
@@ -29,14 +32,14 @@ def estimate_from_files(
 ) -> pd.DataFrame:
     """Read just the survey's named columns, in any letter case, and estimate."""
     named = as_list([name for role in _COLUMN_OPTIONS for name in as_list(options.get(role))])
-    results = read_table(known, optional=[area, outcome]) if known else None
+    results = _composed(read_table(known, optional=[area, outcome])) if known else None
     asked = [] if results is None else list(results.columns)
     respondents = read_table(
         survey, [outcome, area], optional=named + asked, most_rows=MOST_RESPONDENTS
     )
     # All of the frame is read, since any of its columns may be what tells two cells apart.
     cells = read_table(frame, optional=[area, "n", *named])
-    earlier = read_table(history, [area, "year", "value"]) if history else None
+    earlier = _composed(read_table(history, [area, "year", "value"])) if history else None
     respondents, cells = _composed(respondents), _composed(cells)
     try:
         return estimate(
@@ -49,7 +52,8 @@ def estimate_from_files(
 def _composed(table: pd.DataFrame) -> pd.DataFrame:
     """Programs store the same accent or space in different ways, which must still match."""
     texts: pd.DataFrame = table.select_dtypes("str")
-    return table.assign(**{name: texts[name].str.normalize("NFKC") for name in texts.columns})
+    composed = partial(normalize, "NFKC")
+    return table.assign(**{name: relabelled(texts[name], composed) for name in texts.columns})
 
 
 def check_output(output: Path | None, inputs: list[Path | None]) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from poststrat.columns import distinct
 from poststrat.errors import DataError, listing
 from poststrat.frames.refusals import refuse
 from poststrat.tables.reading import TOTAL
@@ -41,8 +42,10 @@ def _sum_of_the_others(codes: pd.DataFrame, n: pd.Series, column: str) -> int | 
     if levels.nunique() < 3:
         return None
     # A column that follows from this one, as a region does from an area, does not divide it.
-    dividing = codes.groupby(levels).nunique().max() > 1
-    cell = codes.groupby([np.zeros(len(n)), *dividing.index[dividing]]).ngroup()
+    level_of_row, example = distinct([levels.to_numpy()], len(n))
+    alike = example[level_of_row]
+    dividing = [x for x in codes.to_numpy().T if (x != x[alike]).any()]
+    cell = pd.Series(distinct(dividing, len(n))[0], n.index)
     others = n.groupby(cell).transform("sum") - n
     gap = (n - others).abs()
     compared = (n > 0) & (others > 0)

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from poststrat.columns import amounts, factor, require
+from poststrat.columns import amounts, factor, relabelled, require
 from poststrat.errors import ConfigError, DataError, listing
 from poststrat.frames.checks import empty_cells
 from poststrat.frames.double_counting import refuse_double_counting, refuse_several_years
@@ -42,9 +42,9 @@ def read_own_frame(
     refuse_several_years(table, keys[1:], path)
     vocabulary = demographic_levels()
     for column in keys:
-        table[column] = _relabelled(table[column], levels.get(column, {}), path)
+        table[column] = _matched(table[column], levels.get(column, {}), path)
         if allowed := vocabulary.get(column):
-            table[column] = _relabelled(table[column], {level: level for level in allowed}, path)
+            table[column] = _matched(table[column], {level: level for level in allowed}, path)
             problem = (
                 f"In {path}, the column {column!r} takes {listing(allowed)}. Rename its levels "
                 "under 'levels', or list yours in config/vocabulary.yaml"
@@ -89,11 +89,11 @@ def _read(path: str | Path, columns: Mapping[str, str]) -> tuple[pd.DataFrame, d
     return table, joints
 
 
-def _relabelled(values: pd.Series, labels: Mapping[str, str], path: str | Path) -> pd.Series:
+def _matched(values: pd.Series, labels: Mapping[str, str], path: str | Path) -> pd.Series:
     folded = {theirs.casefold(): ours for theirs, ours in labels.items()}
     if len(folded) < len(labels):
         raise ConfigError(f"The levels of {values.name!r} for {path} differ only in letter case.")
-    return values.map({v: folded.get(v.casefold(), v) for v in values.unique()})
+    return relabelled(values, lambda label: folded.get(label.casefold(), label))
 
 
 def _check_areas(table: pd.DataFrame, path: str | Path) -> None:
