@@ -6,12 +6,13 @@ from poststrat.layout import WORKFLOW_DIR
 from poststrat.pipeline.analyses import ELECTION_SHARES, STATE_CONTEXT, study_files
 from poststrat.pipeline.code import fingerprint
 from poststrat.pipeline.frames import keyed_places
+from poststrat.pipeline.integrity import STAMP
 from poststrat.pipeline.resources import needs
-from poststrat.pipeline.run import STAMP, Run
-from poststrat.pipeline.study import SURVEY, open_study
+from poststrat.pipeline.run import Run
+from poststrat.pipeline.study import SURVEY
 
-this_run = Run(workflow)
-study = open_study(config, workflow.configfiles, this_run.makes, this_run.is_module)
+this_run = Run(workflow, config)
+study = this_run.study
 settings = study.config
 ENVIRONMENT = str(WORKFLOW_DIR / "envs" / "poststrat.yaml")
 
@@ -43,8 +44,8 @@ include: "rules/report.smk"
 rule demo:
     default_target: not this_run.is_module
     input:
-        "results/demo/report.html",
-        expand(SURVEY, survey=settings.demo.synthetic.survey),
+        rules.demo_report.output,
+        recoded(settings.demo.synthetic.survey),
 
 
 rule fetch:
@@ -61,12 +62,13 @@ rule frames:
 
 rule surveys:
     input:
-        lambda wildcards: expand(SURVEY, survey=study.present(study.recipes)),
+        lambda wildcards: recoded(study.present(study.recipes)),
 
 
 rule estimates:
     input:
-        lambda wildcards: study.estimate_results(),
+        lambda wildcards: expand(rules.estimates_report.output, analysis=study.analyses()),
+        lambda wildcards: [x for name in study.analyses() for x in recoded(study.plan(name).paths)],
 
 
 rule validate_elections:
@@ -107,7 +109,7 @@ rule simulate_stacking:
 rule replicate:
     input:
         rules.replication_report.output,
-        lambda wildcards: expand(FIGURES, name=replicated()),
+        lambda wildcards: [file for name in replicated() for file in with_figures(name)],
 
 
 onstart:

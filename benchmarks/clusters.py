@@ -47,9 +47,9 @@ def main() -> None:
     country = Country(state_table(pd.read_parquet(options.frame)), settings, config.seed)
     cases = settings.cases()[: options.populations]
 
-    simulate(country, cases[:1], config.sampling)  # loads the libraries
+    simulate(country, cases[:1], config)  # loads the libraries
     started = time.perf_counter()
-    ours = simulate(country, cases, config.sampling)
+    ours = simulate(country, cases, config)
     score_simulation(ours, settings)
     our_seconds = time.perf_counter() - started
 

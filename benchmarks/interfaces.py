@@ -100,7 +100,7 @@ def through_snakemake(folder: Path, method: str) -> Cost:
     }
     write_settings(folder / "config/config.yaml", {"estimates": {"timed": analysis}})
     shutil.rmtree(folder / "results", ignore_errors=True)
-    return cost(folder, POSTSTRAT, "run", "estimates")
+    return cost(folder, POSTSTRAT, "run", "estimates", "--cores=1")
 
 
 INTERFACES = {

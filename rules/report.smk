@@ -6,8 +6,9 @@ EXTRA_TABLES = {
     "elections": "results/elections/diagnostics.csv",
     "issues": "results/issues/who_represents.csv",
 }
+ALL_TABLES = {"elections": rules.election_scores.output, "issues": rules.issue_scores.output}
 
-with_figures = lambda name: [*study_files(name), FIGURES.format(name=name)]
+with_figures = lambda name: [*ALL_TABLES.get(name, study_files(name)), FIGURES.format(name=name)]
 replicated = lambda: [Path(file).parent.name for file in replicable(study)]
 
 

@@ -74,3 +74,9 @@ def test_starting_up_loads_nothing_heavy():
     code = "import sys, poststrat.cli, poststrat.pipeline.study; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"pandas", "scipy", "matplotlib", "duckdb"} & set(loaded)
+
+
+def test_a_mistyped_target_gets_the_list():
+    result = CliRunner().invoke(main, "run estimate --dry-run")
+    assert "no target 'estimate'" in result.stderr
+    assert "'estimates'" in result.stderr

@@ -5,3 +5,5 @@ quiet: [rules, host, reason]
 rerun-triggers: [mtime, params, input, software-env]
 # Under any scheduler, how many unconnected parts of each group make one submission.
 group-components: {inputs: 1000, estimates: 4, fits: 4, reports: 1000}
+# Below this size, a file with a new date and the old content reruns nothing.
+max-checksum-file-size: 200MB

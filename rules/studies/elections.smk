@@ -18,6 +18,7 @@ rule recode_in_scheme:
     resources:
         **needs(mem_mb=1000, runtime=2, mem_per_input=2),
     params:
+        files=lambda wildcards: study.checksums(study.survey_inputs(wildcards.survey)),
         recoding=lambda wildcards: study.recoding(wildcards.survey, wildcards.scheme),
         code=fingerprint("recode_in_scheme"),
     script:

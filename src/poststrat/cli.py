@@ -4,15 +4,12 @@ import json
 import shlex
 import sys
 import warnings
-from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import click
 
 from poststrat.errors import PoststratError
-from poststrat.layout import SNAKEFILE, WORKFLOW_DIR
 from poststrat.surveys.inspect_command import inspect
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -49,23 +46,11 @@ def run(arguments: tuple[str, ...]) -> None:
     """Build a workflow TARGET in this folder. Any options go to Snakemake.
 
     The target estimates runs your own study. The others include demo (the default), fetch, frames,
-    surveys, validate_elections and replicate; --list-target-rules names them all. On a cluster,
-    add --profile slurm.
+    surveys, validate_elections and replicate. On a cluster, add --profile slurm.
     """
-    from snakemake.cli import main as snakemake
+    from poststrat.pipeline.launch import launch
 
-    snakemake(["--snakefile", str(SNAKEFILE), *_with_shipped_profile(arguments)])
-
-
-def _with_shipped_profile(arguments: tuple[str, ...]) -> Iterator[str]:
-    """Snakemake would not look for a profile inside the package."""
-    from snakemake.cli import get_profile_dir
-
-    for before, argument in pairwise(("", *arguments)):
-        option, equals, name = argument.rpartition("=")
-        is_ours = (option or before) == "--profile" and name in ("slurm", "profiles/slurm")
-        shipped = is_ours and not get_profile_dir(name)
-        yield f"{option}{equals}{WORKFLOW_DIR / 'profiles/slurm'}" if shipped else argument
+    launch(arguments)
 
 
 @main.command()

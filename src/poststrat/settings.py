@@ -16,6 +16,7 @@ from poststrat.errors import ConfigError
 MOST_BYTES = 1_000_000
 MOST_VALUES = 100_000
 MOST_DEPTH = 20
+FILES_READ: set[Path] = set()  # so that a job can tell whether one was edited under it
 _TOO_LARGE = f"it is over {MOST_DEPTH} levels deep, {MOST_VALUES:,} values or {MOST_BYTES:,} bytes"
 
 
@@ -72,6 +73,7 @@ def read_yaml(path: Path, loader: type[StrictLoader] = StrictLoader) -> dict[str
     try:
         if path.stat().st_size > MOST_BYTES:
             raise yaml.YAMLError(_TOO_LARGE)
+        FILES_READ.add(path)
         content = deepcopy(_parsed(path.read_bytes(), str(path), cast(Hashable, loader)))
     except RecursionError:
         raise ConfigError(f"Cannot read {path}: {_TOO_LARGE}") from None

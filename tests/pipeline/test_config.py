@@ -1,8 +1,11 @@
+import shutil
+
 import pytest
 import yaml
 
 from poststrat import ConfigError
-from poststrat.pipeline.config import load_config
+from poststrat.layout import CONFIG_DIR
+from poststrat.pipeline.config import load_config, refuse_stray_config
 
 
 def test_a_study_changes_just_what_it_names(tmp_path):
@@ -32,3 +35,13 @@ def test_a_snapshot_is_a_config_that_gives_the_same_study(tmp_path):
 def test_mistakes_are_named(tmp_path, overrides, message):
     with pytest.raises(ConfigError, match=message):
         load_config(overrides, tmp_path)
+
+
+@pytest.mark.parametrize("name", ["methods.yaml", "states.csv", "studies/elections.yaml"])
+def test_an_edited_copy_of_a_file_that_only_ships_is_refused(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    copy = shutil.copytree(CONFIG_DIR, tmp_path / "config") / name
+    refuse_stray_config()
+    copy.write_text(copy.read_text().replace("a", "b", 1))
+    with pytest.raises(ConfigError, match=f"{name} would be ignored"):
+        refuse_stray_config()

@@ -17,7 +17,7 @@ def setup(**changes):
     rng = np.random.default_rng(0)
     states = us_states().query("state != 'DC'")
     states = states.assign(n=rng.lognormal(0, 1, 50), white=rng.uniform(0.6, 0.98, 50))
-    return Country(states, config.clusters, config.seed), config.sampling
+    return Country(states, config.clusters, config.seed), config
 
 
 def run(**changes):

@@ -73,6 +73,14 @@ def test_a_job_fails_in_mid_write(run, study, unfinished, sabotage, fault, cause
     unfinished()
 
 
+@pytest.mark.parametrize("name", ["config/surveys/my_poll.yaml", "data/synthetic_context.csv"])
+def test_a_file_saved_during_a_run_stops_it(run, study, sabotage, name):
+    shutil.rmtree(study / ESTIMATES)
+    output = run(study, "estimates", succeeds=False, **sabotage(f"os.utime({name!r})"))
+    assert f"Error: {name} was changed during this run" in output
+    assert not list(study.glob(f"{ESTIMATES}/fits/*"))
+
+
 def test_a_second_run_is_refused_and_a_killed_one_leaves_no_lock(
     start, run, study, unfinished, sabotage
 ):
@@ -157,8 +165,7 @@ def test_a_read_only_mirror_and_a_download_that_rots(run, mirror, anes, contents
     (download,) = folder.glob("resources/sources/anes_1980/*")
     download.write_bytes(download.read_bytes()[:-1] + b"?")
     shutil.rmtree(folder / ".snakemake")
-    assert "changed after it was written" in run(folder, ANES, mirror=copy, succeeds=False)
-    run(folder, ANES, mirror=copy)
+    assert "Moved them to set_aside" in run(folder, ANES, mirror=copy)
     assert contents(folder, "results") == expected
     assert [path.stat().st_ctime_ns for path in everything] == untouched
 

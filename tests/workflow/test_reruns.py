@@ -56,15 +56,35 @@ def test_results_that_have_lost_their_records_are_not_trusted(planned, study):
     assert planned(study, "estimates") == {"recode", "own_frame", *FITS}
 
 
-def test_a_damaged_intermediate_file_is_made_again(run, study, finished, contents):
+def test_a_damaged_or_edited_file_is_set_aside_and_made_again(run, study, finished, contents):
     (frame,) = study.glob("results/frames/own/*.parquet")
+    table = study / "results/estimates/mine/estimates.csv"
+    shutil.rmtree(table.with_name("fits"))
     frame.write_bytes(frame.read_bytes()[:-100])
-    shutil.rmtree(study / "results/estimates")
-    output = run(study, "estimates", succeeds=False)
-    assert f"Error: {frame.relative_to(study)} changed after it was written" in output
-    assert "Traceback" not in output
-    run(study, "estimates")
-    assert contents(study, "results/estimates") == contents(finished, "results/estimates")
+    table.write_text("my own edits")
+    os.utime(table, (0, 0))
+    assert "A real run will move" in run(study, "estimates", "--dry-run")
+    assert "Moved them to set_aside" in run(study, "estimates")
+    assert contents(study, "results") == contents(finished, "results")
+    assert b"my own edits" in contents(study, "set_aside").values()
+
+
+@pytest.mark.parametrize(
+    ("file", "rule"),
+    [
+        ("estimates/mine/estimates.csv", "estimates_report"),
+        ("surveys/my_poll.account.csv", "recode"),
+    ],
+)
+def test_a_deleted_result_is_made_again(planned, study, file, rule):
+    (study / "results" / file).unlink()
+    assert planned(study, "estimates") == {rule}
+
+
+def test_a_new_date_alone_reruns_nothing(planned, study):
+    for path in study.glob("data/*"):
+        path.touch()
+    assert planned(study, "estimates") == set()
 
 
 def test_a_change_is_not_forgotten_when_its_job_fails(run, planned, study):

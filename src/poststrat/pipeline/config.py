@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from filecmp import cmp
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -26,6 +28,7 @@ from poststrat.settings import Settings, SettingsFile, merge, read_yaml, validat
 
 CONFIG_FILE = CONFIG_DIR / "config.yaml"
 OWN_CONFIG = Path("config/config.yaml")
+_CHANGEABLE = ("config.yaml", "strata.yaml", "vocabulary.yaml", "census_tables.yaml")
 
 
 class Demo(Settings):
@@ -129,6 +132,14 @@ def refuse_stray_config(given: Iterable[str | Path] = ()) -> None:
             f"here {OWN_CONFIG.resolve()}. Move them there, or run from the folder that holds "
             "config/."
         )
+    for shipped in chain(*map(CONFIG_DIR.glob, ("*.yaml", "*.csv", "studies/*"))):
+        own = Path("config", shipped.relative_to(CONFIG_DIR))
+        if own.name not in _CHANGEABLE and own.is_file() and not cmp(own, shipped, shallow=False):
+            raise ConfigError(
+                f"{own} would be ignored: in config/, a study can have its own recipes and "
+                f"{listing(_CHANGEABLE)}. Methods and the studies' settings go in "
+                "config.yaml, and regions in a frame of your own."
+            )
 
 
 def _configs_nearby() -> Iterator[Path]:

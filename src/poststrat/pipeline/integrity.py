@@ -1,44 +1,66 @@
-"""Making sure that a job reads the very files that earlier jobs wrote."""
+"""Making sure that the workflow's files are the very ones that its jobs wrote."""
 
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from poststrat.errors import SourceError
-from poststrat.sources.registry import load_registry
+from poststrat.errors import ConfigError
 from poststrat.storage import checksum, write_text
 
+OWN_FOLDERS = ("resources", "results")
 SOURCES = "resources/sources"
 RECORDS = Path(".snakemake/poststrat")
+CHECKSUMS = RECORDS / "checksums"
+# Snakemake trusts a result when it has no record of the job behind it, as once .snakemake/ is
+# deleted, so a changed setting would go unnoticed. Every rule reads this file, whose date is the
+# run's start and whose content never changes: a job reruns unless it has a record of that content.
+STAMP = RECORDS / "stamp"
 
 
-def _record(path: Path) -> Path:
-    return RECORDS / "checksums" / path
+def _files(paths: Iterable[str | Path]) -> Iterator[Path]:
+    for path in map(Path, paths):
+        yield from filter(Path.is_file, [path, *path.rglob("*")])
 
 
-def _own_files(files: Iterable[str]) -> list[Path]:
-    paths = map(Path, files)
-    return [path for path in paths if path.parts[0] in ("resources", "results") and path.is_file()]
+def _is_own(path: Path) -> bool:
+    return path.parts[0] in OWN_FOLDERS
+
+
+def forget_checksums(outputs: Iterable[str]) -> None:
+    for record in list(_files(CHECKSUMS / path for path in map(Path, outputs) if _is_own(path))):
+        record.unlink()
 
 
 def record_checksums(outputs: Iterable[str]) -> None:
-    for path in _own_files(outputs):
-        write_text(checksum(path), _record(path))
+    for path in filter(_is_own, _files(outputs)):
+        write_text(checksum(path), CHECKSUMS / path)
 
 
-def refuse_damaged(inputs: Iterable[str]) -> None:
-    """Set aside each input that has changed since it was made, so that a rerun makes it again."""
-    paths = _own_files(dict.fromkeys(inputs))
-    expected = {path: _record(path).read_text() for path in paths if _record(path).is_file()}
-    if any(path.is_relative_to(SOURCES) for path in paths):
-        # Downloads may have been carried here from another machine, without their records.
-        pinned = load_registry().checksums()
-        expected |= {Path(SOURCES, path): digest for path, digest in pinned.items()}
-    damaged = [path for path in paths if path in expected and checksum(path) != expected[path]]
-    for path in damaged:
-        path.replace(f"{path}.damaged")
-        _record(path).unlink(missing_ok=True)
-    if damaged:
-        raise SourceError(
-            f"{', '.join(map(str, damaged))} changed after it was written, so it cannot be "
-            "trusted. It now ends in .damaged. Run again to make a sound one."
-        )
+def changed_files(pinned: dict[str, str]) -> list[Path]:
+    """Those that were damaged, edited or replaced after a job wrote them.
+
+    Downloads go by their pins, as they may have been carried here without their records.
+    """
+    records = filter(Path.is_file, CHECKSUMS.rglob("[!.]*"))
+    expected = {record.relative_to(CHECKSUMS): record.read_text() for record in records}
+    expected |= {Path(path): digest for path, digest in pinned.items()}
+    return sorted(x for x, digest in expected.items() if x.is_file() and checksum(x) != digest)
+
+
+def set_aside(paths: list[Path]) -> Path:
+    """Move files out of the workflow's way, in case they hold somebody's edits."""
+    folder = Path("set_aside", time.strftime("%Y-%m-%d_%H%M%S"))
+    for path in paths:
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        path.rename(folder / path)
+    return folder
+
+
+def refuse_edited(paths: Iterable[str | Path]) -> None:
+    """Stop if a user's file was saved after the run began, and so is not what its records say."""
+    began = STAMP.stat().st_mtime_ns
+    for path in map(Path, paths):
+        status = path.stat()
+        # A file's date alone may lie in the future, and its status changes when it is backed up.
+        if min(status.st_mtime_ns, status.st_ctime_ns) > began:
+            raise ConfigError(f"{path} was changed during this run. Run again to use it.")

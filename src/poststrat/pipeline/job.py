@@ -10,7 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from poststrat.errors import PoststratError
-from poststrat.pipeline.integrity import record_checksums, refuse_damaged
+from poststrat.pipeline.integrity import (
+    OWN_FOLDERS,
+    SOURCES,
+    forget_checksums,
+    record_checksums,
+    refuse_edited,
+)
+from poststrat.settings import FILES_READ
 
 STARTED, FAILED, FINISHED = "Started.\n", "Error: ", "Finished in "
 OUT_OF_MEMORY = "The job ran out of memory. Run fewer at once with --cores, or give it more."
@@ -39,13 +46,18 @@ def job(snakemake: Any) -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: log(f"Warning: {message}\n")
         try:
-            refuse_damaged(snakemake.input)
+            forget_checksums(snakemake.output)
             yield
+            refuse_edited(x for x in snakemake.params.get("files", ()) if not x.startswith(SOURCES))
+            refuse_edited(path for path in FILES_READ if path.parts[0] not in OWN_FOLDERS)
             record_checksums(snakemake.output)
         except (PoststratError, OSError, MemoryError) as error:
             cause = f"{FAILED}{OUT_OF_MEMORY if isinstance(error, MemoryError) else error}\n"
             log(cause)
             sys.exit(f"\n{cause}")
+        except KeyboardInterrupt:
+            log(f"{FAILED}Interrupted.\n")
+            sys.exit(1)
         except Exception:
             log(f"{FAILED}{traceback.format_exc()}")
             raise

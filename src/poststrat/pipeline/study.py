@@ -13,7 +13,6 @@ from poststrat.errors import ConfigError, listing
 from poststrat.frames.census.choices import load_choices
 from poststrat.frames.schemes import load_schemes
 from poststrat.pipeline.analyses import (
-    ANALYSIS,
     STATE_CONTEXT,
     Plan,
     mismatches,
@@ -45,7 +44,7 @@ class Study:
         self.is_made = cache(is_made)
         self.registry = load_registry()
         self.recipes = recipe_paths()
-        self._pinned = {f"{SOURCES}/{x}": y for x, y in self.registry.checksums().items()}
+        self.pinned = {f"{SOURCES}/{x}": y for x, y in self.registry.checksums().items()}
         self._checksum = cache(checksum)
         self._load_recipe = cache(load_recipe)
         self.plan = cache(self._plan)
@@ -65,19 +64,19 @@ class Study:
         return normpath(path) if self.is_made(normpath(path)) else str(path)
 
     @plain_errors()
-    def checksums(self, *inputs: Any) -> list[str]:
+    def checksums(self, *inputs: Any) -> dict[str, str]:
         """Of the downloads and the users' own files among a rule's inputs, for its parameters.
 
         Snakemake goes by dates, so it would miss a file replaced by one with an earlier date.
         """
-        found = []
+        found: dict[str, str] = {}
         for each in inputs:
             if isinstance(each, dict | list):
-                found += self.checksums(*(each.values() if isinstance(each, dict) else each))
-            elif each in self._pinned:
-                found.append(self._pinned[each])
+                found |= self.checksums(*(each.values() if isinstance(each, dict) else each))
+            elif each in self.pinned:
+                found[each] = self.pinned[each]
             elif each and not self.is_made(each) and Path(each).is_file():
-                found.append(self._checksum(Path(each)))
+                found[str(each)] = self._checksum(Path(each))
         return found
 
     def recipe_path(self, survey: str) -> Path:
@@ -127,10 +126,8 @@ class Study:
             raise ConfigError(f"The recipe {survey!r} names {table}, but there is no such file.")
         return {"raw": self.raw_files(survey), "areas": [self.as_input(table)] if table else []}
 
-    def recoding(self, survey: str, scheme: str | None = None) -> list[str]:
-        """Digests of all that decides how a survey is recoded."""
-        files = self.checksums(self.survey_inputs(survey))
-        return [meaning(self.recipe_path(survey), scheme), *files]
+    def recoding(self, survey: str, scheme: str | None = None) -> str:
+        return meaning(self.recipe_path(survey), scheme)
 
     @plain_errors()
     def frame_for(self, survey: str, choice: FrameChoice) -> str:
@@ -175,16 +172,13 @@ class Study:
             for year, scheme in product(wanted.years, wanted.schemes):
                 yield from (f"frames.{source}: {x}" for x in _unsupported(source, year, scheme))
 
-    def estimate_results(self) -> list[str]:
-        """Each analysis's page, and its surveys recoded whole, with their accounts."""
+    def analyses(self) -> list[str]:
         if not self.config.estimates:
             self.tell(
                 f"{OWN_CONFIG} names nothing under 'estimates', so this is the demo's synthetic "
                 "poll. `poststrat init DIR` starts a study of your own."
             )
-        names = self.config.estimates or [DEMO_ANALYSIS]
-        pages = [f"{ANALYSIS.format(analysis=name)}/report.html" for name in names]
-        return pages + [SURVEY.format(survey=x) for name in names for x in self.plan(name).paths]
+        return list(self.config.estimates or [DEMO_ANALYSIS])
 
 
 def _unsupported(source: str, year: int, scheme: str) -> Iterator[str]:
