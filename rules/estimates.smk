@@ -22,7 +22,7 @@ rule estimate:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs(mem_mb=3000, runtime=30, mem_per_input=2),
+        **needs(mem_mb=4000, runtime=30, mem_per_input=2),
     params:
         raw=lambda wildcards: {name: study.raw_files(name) for name in plan(wildcards).paths},
         files=lambda wildcards: study.checksums(fit_inputs(wildcards)),

@@ -46,7 +46,7 @@ rule public_places:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs(mem_mb=1000, runtime=2),
+        **needs(mem_mb=2000, runtime=2),
     params:
         code=fingerprint("public_places"),
     script:

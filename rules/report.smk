@@ -119,7 +119,7 @@ rule replication_report:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs(mem_mb=1000, runtime=2),
+        **needs(mem_mb=2000, runtime=2),
     params:
         skipped=lambda wildcards: skipped(study),
         preset=settings.preset,

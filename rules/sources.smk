@@ -12,7 +12,7 @@ for name in study.registry.sources:
             ENVIRONMENT
         threads: 1
         resources:
-            **needs(mem_mb=300, runtime=10),
+            **needs(mem_mb=500, runtime=10),
         params:
             name=name,
             folder=lambda wildcards, output: Path(output[0]).parents[1],

@@ -12,7 +12,7 @@ rule auto_item:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs(mem_mb=1000, runtime=15),
+        **needs(mem_mb=1000, runtime=10),
     params:
         study=lambda wildcards: settings.auto.for_job(wildcards.survey),
         files=lambda wildcards: study.checksums(study.large_survey(wildcards.survey, settings.auto)),
@@ -35,7 +35,7 @@ rule auto_simulation:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs(mem_mb=1000, runtime=15),
+        **needs(mem_mb=1000, runtime=10),
     params:
         simulation=settings.auto.simulation.model_dump_json(),
         sampling=settings.sampling_for(settings.auto),

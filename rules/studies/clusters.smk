@@ -15,7 +15,7 @@ rule cluster_runs:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs(mem_mb=1000, runtime=15),
+        **needs(mem_mb=1000, runtime=10),
     params:
         study=settings.clusters.model_dump_json(exclude={"compare"}),
         sampling=settings.sampling_for(settings.clusters),
@@ -38,7 +38,7 @@ rule cluster_scores:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs(mem_mb=1000, runtime=2),
+        **needs(mem_mb=1500, runtime=2),
     params:
         study=settings.clusters.model_dump_json(),
         snapshot=settings.snapshot("clusters"),

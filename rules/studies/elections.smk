@@ -42,7 +42,7 @@ rule election_estimates:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs(mem_mb=1000, runtime=15),
+        **needs(mem_mb=1500, runtime=10),
     params:
         elections=lambda wildcards: settings.elections.only(wildcards.survey).model_dump_json(),
         sampling=settings.sampling_for(settings.elections),

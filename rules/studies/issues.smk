@@ -21,7 +21,7 @@ rule state_mood:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs(mem_mb=1000, runtime=2),
+        **needs(mem_mb=1500, runtime=2),
     params:
         files=study.checksums(study.source_files("state_correlates")),
         code=fingerprint("state_mood"),
@@ -48,7 +48,7 @@ rule issue_estimates:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs(mem_mb=1000, runtime=15),
+        **needs(mem_mb=1500, runtime=10),
     params:
         fits=lambda wildcards: issue_fits(study, wildcards.survey),
         sampling=settings.sampling_for(settings.issues),

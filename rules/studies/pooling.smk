@@ -17,7 +17,7 @@ rule pooling_estimates:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs(mem_mb=1000, runtime=15),
+        **needs(mem_mb=1500, runtime=10),
     params:
         pooling=lambda wildcards: settings.pooling.only(wildcards.survey).model_dump_json(),
         sampling=settings.sampling_for(settings.pooling),

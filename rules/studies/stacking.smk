@@ -11,7 +11,7 @@ rule stacking_runs:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs(mem_mb=1000, runtime=15),
+        **needs(mem_mb=2000, runtime=10),
     params:
         study=settings.stacking.model_dump_json(exclude={"compare"}),
         sampling=settings.sampling_for(settings.stacking),
@@ -38,7 +38,7 @@ rule stacking_scores:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs(mem_mb=1000, runtime=2),
+        **needs(mem_mb=1500, runtime=2),
     params:
         snapshot=settings.snapshot("stacking"),
         compare=settings.stacking.compare,

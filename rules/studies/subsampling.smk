@@ -40,7 +40,7 @@ rule subsample:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs(mem_mb=1000, runtime=15),
+        **needs(mem_mb=1000, runtime=10),
     params:
         study=lambda wildcards: settings.subsampling.for_job(wildcards.survey),
         files=lambda wildcards: study.checksums(
@@ -85,7 +85,7 @@ rule subsampling_scores:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs(mem_mb=1000, runtime=2),
+        **needs(mem_mb=1500, runtime=2),
     params:
         snapshot=settings.snapshot("subsampling"),
         compare=settings.subsampling.compare,

@@ -1,5 +1,6 @@
 """Making sure that the workflow's files are the very ones that its jobs wrote."""
 
+import shutil
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -52,7 +53,7 @@ def set_aside(paths: list[Path]) -> Path:
     folder = Path("set_aside", time.strftime("%Y-%m-%d_%H%M%S"))
     for path in paths:
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        path.rename(folder / path)
+        shutil.move(path, folder / path)
     return folder
 
 
