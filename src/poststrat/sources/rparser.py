@@ -20,11 +20,8 @@ from rdata.parser._xdr import ParserXDR
 
 from poststrat.limits import MOST_CELLS, refuse_over
 
-_DECOMPRESS: dict[bytes, Callable[[bytes], bytes]] = {
-    b"\x1f\x8b": gzip.decompress,
-    b"BZ": bz2.decompress,
-    b"\xfd7": lzma.decompress,
-}
+# R's three ways to compress a file, by its first two bytes.
+PACKINGS = {b"\x1f\x8b": gzip, b"BZ": bz2, b"\xfd7": lzma}
 _XDR_HEADERS = (b"RDX2\nX\n", b"RDX3\nX\n")
 _INTEGER = struct.Struct(">i").unpack_from
 _FLAGS_AND_LENGTH = struct.Struct(">Ii").unpack_from
@@ -119,7 +116,8 @@ class Converter(SimpleConverter):
 
 def parse(path: Path) -> RData:
     data = path.read_bytes()
-    data = _DECOMPRESS.get(data[:2], bytes)(data)
+    if packing := PACKINGS.get(data[:2]):
+        data = packing.decompress(data)
     if not data.startswith(_XDR_HEADERS):
         return parse_data(data, altrep_constructor_dict=_ALTREPS, extension=path.suffix)
     parser = _Parser(data)

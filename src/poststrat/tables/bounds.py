@@ -1,9 +1,6 @@
 """The largest files that are read, and ways to measure one without loading it."""
 
-import bz2
-import gzip
-import lzma
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,26 +15,9 @@ MOST_COLUMNS = 50_000
 MOST_VALUES = 500_000_000
 BLOCK_BYTES = 2**22
 
-_PACKED: dict[bytes, Callable[..., Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZ": bz2.open,
-    b"\xfd7": lzma.open,
-}
-
 
 def check_loaded_size(size: int, subject: str) -> None:
     refuse_over(size, MOST_BYTES_LOADED, subject, "bytes", "Save a smaller part, or use Parquet.")
-
-
-def check_unpacked_size(path: Path) -> None:
-    """Stop if a file, plain or compressed in one of R's three ways, is too large to load."""
-    check_loaded_size(path.stat().st_size, str(path))
-    with path.open("rb") as file:
-        opener = _PACKED.get(file.read(2))
-    if opener:
-        with opener(path) as unpacked:
-            for _ in blocks(unpacked):
-                check_loaded_size(unpacked.tell(), f"Unpacked, the start of {path}")
 
 
 def count_lines(path: Path, most: int) -> int:

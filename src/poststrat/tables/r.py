@@ -1,6 +1,7 @@
 """R's data files, with the labels that the packages haven and foreign attach to columns."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -9,9 +10,9 @@ from rdata.parser import RObject, RObjectType
 
 from poststrat.errors import DataError, listing
 from poststrat.sources.rfiles import as_labels, named_items, plain_column, reading
-from poststrat.sources.rparser import Converter, parse
+from poststrat.sources.rparser import PACKINGS, Converter, parse
 from poststrat.tables.archives import ZIP_ERRORS
-from poststrat.tables.bounds import check_unpacked_size
+from poststrat.tables.bounds import blocks, check_loaded_size
 from poststrat.tables.request import Contents, Request
 
 CLASSES = {
@@ -24,7 +25,7 @@ CLASSES = {
 
 def read_r(request: Request) -> Contents:
     try:
-        check_unpacked_size(request.path)
+        _check_unpacked_size(request.path)
     except ZIP_ERRORS as error:
         raise DataError(f"Cannot read {request.path} as an R data file: {error}") from None
     with reading(request.path):
@@ -73,3 +74,14 @@ def _value_labels(column: RObject, converter: Converter) -> dict[object, str]:
     codes = converter.convert(replace(named, attributes=None)).tolist()
     pairs = zip(codes, _attribute(named, "names", converter), strict=False)
     return {code: str(text) for code, text in pairs if not pd.isna(code)}
+
+
+def _check_unpacked_size(path: Path) -> None:
+    """Stop if a file, plain or compressed, is too large to load."""
+    check_loaded_size(path.stat().st_size, str(path))
+    with path.open("rb") as file:
+        packing = PACKINGS.get(file.read(2))
+    if packing:
+        with packing.open(path) as unpacked:
+            for _ in blocks(unpacked):
+                check_loaded_size(unpacked.tell(), f"Unpacked, the start of {path}")
