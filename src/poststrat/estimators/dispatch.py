@@ -55,7 +55,8 @@ _Result = tuple[Estimates, dict[Any, Any]]  # with what the method adds to the r
 
 def run(request: Request) -> Estimates:
     roles, method, (area,) = request.roles, request.method, request.roles["area"]
-    formula, columns = roles.formula(request.name, method), _columns(request)
+    formula = roles.formula(request.name, method)
+    columns = _columns(request, formula)
     if is_direct := request.name == DIRECT:
         formula = replace(formula, fixed=(), random=())
     require(request.survey, [roles.outcome], "survey")
@@ -87,13 +88,13 @@ def run(request: Request) -> Estimates:
     return result
 
 
-def _columns(request: Request) -> list[str]:
+def _columns(request: Request, formula: Formula) -> list[str]:
     """What the method reads of each respondent, besides the answer and the weight."""
     roles, method = request.roles, request.method
     if request.name == DIRECT:
         return as_list(roles["area"] + roles["cluster"])
     for_learners = roles["coordinates"] + roles["cluster"] if method.learners else []
-    return as_list(roles["area"] + roles.formula(request.name, method).predictors + for_learners)
+    return as_list(roles["area"] + formula.predictors + for_learners)
 
 
 def _estimator(request: Request) -> Callable[[_Job], _Result]:
