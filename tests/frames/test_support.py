@@ -1,7 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
 
-from poststrat import extend_frame, rake_frame
+from poststrat import estimate, extend_frame, fit, rake_frame
 from poststrat.core.errors import DataError
 from poststrat.frames.support import refuse_unsupported_groups
 from poststrat.frames.synthetic import generate_country
@@ -30,7 +31,7 @@ def poll(electorate):
 def test_the_error_names_the_cause_its_size_and_the_remedy(electorate, poll, plain):
     message = refusal(poll, plain, ["race"])
     assert "by 'race'. It makes 'race' independent of 'party'" in message
-    assert "within race 'black', party 'republican' is" in message
+    assert "the estimate for 'black' would be off" in message
     assert "survey=survey" in message
     cells = plain.merge(electorate.truth.drop(columns="n").assign(y=electorate.support))
     black = cells[cells["race"] == "black"]
@@ -108,12 +109,49 @@ def test_a_population_that_is_truly_independent_is_allowed(electorate, plain, si
         assert not any(refusal(poll, plain, [by]) for by in ("race", "party", "age"))
 
 
+def waves(electorate, frame, names):
+    """Synthetic. The second wave has far too many Black adults and far too many Democrats."""
+    lean = np.where(frame["party"] == "democrat", 6, 1) * np.where(frame["race"] == "black", 6, 1)
+    polls = [electorate.poll(5_000, x, chance=frame["n"] * lean**x) for x in (0, 1)]
+    return pd.concat([x.assign(wave=name) for x, name in zip(polls, names, strict=True)])
+
+
+@pytest.mark.parametrize("by", [["wave"], ["state", "wave"], ["wave", "race"]])
+@pytest.mark.parametrize(("names", "growth"), [(["first", "second"], 1), ([2020, 2024], 1.03)])
+def test_waves_may_differ_in_make_up(electorate, plain, by, names, growth):
+    poll = waves(electorate, plain, names).reset_index(drop=True)
+    frame = pd.concat(plain.assign(wave=x, n=plain["n"] * growth**k) for k, x in enumerate(names))
+    model = fit("y ~ party + race + factor(wave) + (1|state)", poll, draws=100)
+    options = {"demographics": ["race", "party", "wave"], "by": by, "draws": 100}
+    for table in (
+        model.poststratify(frame, by),
+        estimate(poll, frame, "y", "state", "mrp", **options),
+    ):
+        change = table.groupby("wave")["estimate"].mean().diff().iloc[-1]
+        assert abs(change) < 0.05 < poll.groupby("wave")["y"].mean().diff().iloc[-1]
+
+
+def test_times_and_firms_may_differ_in_make_up(electorate, plain):
+    poll = waves(electorate, plain, [1, 2]).reset_index(drop=True)
+    options = {"demographics": ["race", "party"], "draws": 100}
+    assert len(estimate(poll, plain, "y", "state", "mrp", time="wave", by="wave", **options)) == 2
+    assert len(estimate(poll, plain, "y", "state", "mrp", nuisance="wave", by="race", **options))
+
+
+def test_waves_hide_no_missing_tie(electorate, plain):
+    poll = waves(electorate, electorate.truth, [1, 2])
+    frame = plain.merge(pd.DataFrame({"wave": [1, 2]}), how="cross")
+    assert "independent of 'party'" in refusal(poll, frame, ["wave", "race"], [*MODEL, "wave"])
+
+
 def test_a_tie_that_the_weights_remove_is_allowed(electorate, plain):
     boost = np.where((plain["race"] == "black") & (plain["party"] == "democrat"), 5, 1)
     poll = electorate.poll(5_000, chance=plain["n"] * boost)
     poll["w"] = np.where((poll["race"] == "black") & (poll["party"] == "democrat"), 0.2, 1)
     assert refusal(poll, plain, ["race"])
     assert not refusal(poll, plain, ["race"], weights="w")
+    model = fit("y ~ party + race + (1|state)", poll, weights="w", draws=100)
+    assert len(model.poststratify(plain, "race")) == 3
 
 
 def test_a_counted_frame_is_allowed_however_skewed_the_poll():

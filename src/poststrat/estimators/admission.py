@@ -32,6 +32,7 @@ from poststrat.multilevel.formula import CLUSTER_WEIGHT, Formula
 from poststrat.multilevel.response import Response, read_response
 
 MOST_TRAIT_LEVELS = 12  # a column with more is taken for areas
+_WEIGHT = "(weight)"
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,14 @@ def admit(request: Request) -> Admitted:
         refuse_unmodelled_groups(frame, request.area, [x for x in request.by if x not in columns])
         for by in request.groupings:
             refuse_unsupported_groups(
-                survey, frame, request.recorded, columns, by, outcome=roles.outcome, weights=weights
+                survey,
+                frame,
+                request.recorded,
+                columns,
+                by,
+                outcome=roles.outcome,
+                weights=weights,
+                samples=[*roles["time"], *roles["nuisance"]],
             )
     known = None if request.known is None else known_request(request)
     response = read_response(request.formula, survey, request.family, weights)
@@ -148,7 +156,17 @@ def admit_frame(
         lacking = [x for x in by if x not in modelled and frame[x].nunique() <= MOST_TRAIT_LEVELS]
         refuse_unmodelled_groups(frame, finest, lacking)
     if formula.failures is None and formula.trials is None:
-        refuse_unsupported_groups(response.rows, frame, finest, levels, by, outcome=formula.outcome)
+        rows = response.rows.assign(**{_WEIGHT: response.weight * response.respondents})
+        refuse_unsupported_groups(
+            rows,
+            frame,
+            finest,
+            levels,
+            by,
+            outcome=formula.outcome,
+            weights=_WEIGHT,
+            samples=left_out,
+        )
     return unsampled_levels(response.rows, frame, levels)
 
 

@@ -200,7 +200,7 @@ def _refuse_several_years(
     if _BIRTH.search(column.name) or (is_modelled and not _TIME.search(column.name)):
         return
     is_label = column.name.lower() in FRAME_LABELS and not is_modelled
-    if (is_label or _holds_years(column)) and not column.follows_from(*within):
+    if (is_label or holds_years(pd.Series(column.values))) and not column.follows_from(*within):
         kind = column.name.lower() if is_label else "year"
         raise DataError(
             f"The {what} holds more than one {kind}, which would be added up: the column "
@@ -209,11 +209,11 @@ def _refuse_several_years(
         )
 
 
-def _holds_years(column: _Column) -> bool:
-    """Labels such as 2020, "ACS 2015-19" or a date, which differ in nothing but their digits."""
-    if not _YEAR.search(level_name(column.values[0])):
+def holds_years(column: pd.Series) -> bool:
+    """Whether its labels are years or dates, such as "ACS 2015-19", alike but for their digits."""
+    if not _YEAR.search(level_name(column.iloc[0])):
         return False
-    labels = column.labels[1:]
+    labels = [level_name(value) for value in column.dropna().unique()]
     forms = {re.sub(r"[\d\W]", "", label).casefold() for label in labels}
     return all(map(_YEAR.search, labels)) and len(forms) == 1
 

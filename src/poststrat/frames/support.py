@@ -7,15 +7,15 @@ frame is known by its counts, which are exactly independent, as no counted popul
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, hstack
 from scipy.sparse.linalg import lsqr
 
-from poststrat.core.columns import Floats, Ints, amounts, distinct, factor, numbers, require
+from poststrat.core.columns import Floats, Ints, amounts, distinct, factor, numbers
 from poststrat.core.errors import DataError
+from poststrat.frames.double_counting import holds_years
 from poststrat.frames.survey_levels import UNMATCHED, holds_levels, survey_codes
 
 # A subgroup is refused if it would move by this many standard deviations of the outcome (one point
@@ -35,126 +35,87 @@ def refuse_unsupported_groups(
     *,
     outcome: str,
     weights: str | None = None,
+    samples: Sequence[str] = (),
 ) -> None:
     """Stop if the frame makes a column of `by` independent of one in the model, while the survey
-    shows them to be tied closely enough to move a subgroup's estimate.
+    shows them to be associated closely enough to move a subgroup's estimate.
 
-    Columns that either table lacks, and respondents with a missing or unknown value, are passed
-    over: other checks speak of those. `area` is None for a model that names none.
+    Each sample may have any make-up. Samples are told apart by the columns `samples`, such as the
+    time and the firm, and by any column over which the frame repeats its population. Respondents
+    with a missing or unknown value are passed over. `area` is None for a model that names none.
     """
-    if set(by) <= {area}:
+    if set(by) <= {area, *samples}:
         return
-    cells = _Cells(frame, area)
-    subgroups = [name for name in by if name in survey and cells.is_personal(name)]
-    if not subgroups:
-        return
-    personal = [name for name in model_columns if name in survey and cells.is_personal(name)]
-    for subgroup in subgroups:
-        untied = [x for x in personal if x not in by and cells.are_independent(subgroup, x)]
-        if untied:
-            poll = _Poll.read(survey, cells, [*personal, *subgroups], outcome, weights)
-            _refuse_shift(poll, cells, subgroup, untied)
+    areas = [] if area is None else [area]
+    names = [x for x in dict.fromkeys([*model_columns, *by]) if x in frame and x in survey]
+    names = [x for x in names if x not in areas and holds_levels(frame[x])]
+    cells = _Cells(frame, [*areas, *names])
+    waves = [
+        x for x in names if x in samples or holds_years(frame[x]) or cells.repeats_over(x, areas)
+    ]
+    traits = [x for x in names if cells.varies_within(x, [*areas, *waves])]
+    for subgroup in (x for x in by if x in traits):
+        others = [x for x in traits if x not in by]
+        if untied := [x for x in others if cells.are_independent(subgroup, x, areas)]:
+            read = [*areas, *traits]
+            poll = _respondents(survey, cells, read, outcome, weights, [*samples, *waves])
+            _refuse_shift(poll, cells, areas, traits, subgroup, untied)
 
 
 class _Cells:
-    """A frame, whose columns are read only when they are needed."""
+    """A frame's counts, with some of its columns as numbered levels."""
 
-    def __init__(self, frame: pd.DataFrame, area: str | None) -> None:
-        self._frame = frame
-        self.area = [] if area is None else [area]
-        self.column = cache(lambda name: factor(frame, name, "frame"))
-        self.is_personal = cache(self._varies_within_areas)
+    def __init__(self, frame: pd.DataFrame, names: list[str]) -> None:
+        self.columns = {name: factor(frame, name, "frame") for name in names}
+        self.people = amounts(frame, "n", "frame")
 
-    @cached_property
-    def people(self) -> Floats:
-        return amounts(self._frame, "n", "frame")
+    def groups(self, names: list[str]) -> Ints:
+        return distinct([self.columns[name].codes for name in names], len(self.people))[0]
 
-    @cached_property
-    def _areas(self) -> tuple[Ints, Ints]:
-        return self._combinations(self.area)
+    def totals(self, names: list[str]) -> Floats:
+        """For each cell, the people who share its levels of these columns."""
+        group = self.groups(names)
+        return np.asarray(np.bincount(group, self.people)[group])
 
-    def _combinations(self, names: list[str]) -> tuple[Ints, Ints]:
-        return distinct([self.column(name).codes for name in names], len(self._frame))
+    def varies_within(self, name: str, others: list[str]) -> bool:
+        return bool(self.groups([*others, name]).max() > self.groups(others).max())
 
-    def _varies_within_areas(self, name: str) -> bool:
-        if name == "n" or name not in self._frame:
-            return False
-        try:
-            require(self._frame, [name], "frame")
-            if not holds_levels(self._frame[name]):
-                return False
-            codes = self.column(name).codes
-        except DataError:
-            # A frame may carry notes or outlines that no model reads.
-            return False
-        area, example = self._areas
-        return bool((codes != codes[example][area]).any())
+    def repeats_over(self, name: str, areas: list[str]) -> bool:
+        """Whether each area has the same people at every level, as it does in a copied frame."""
+        copies = len(self.columns[name].labels)
+        return np.allclose(self.totals([*areas, name]) * copies, self.totals(areas), atol=0)
 
-    def are_independent(self, first: str, second: str) -> bool:
-        """Within areas; or within cells, as when a margin was known by area and sex."""
-        pair = self.column(first).codes, self.column(second).codes
-        if self._independent_within(self._areas[0], *pair):
-            return True
-        others = [
-            x for x in self._frame.columns if x not in (first, second) and self.is_personal(x)
-        ]
-        return bool(others) and self._independent_within(
-            self._combinations([*self.area, *others])[0], *pair
+    def are_independent(self, first: str, second: str, areas: list[str]) -> bool:
+        """Whether they are so within areas, or within cells, as from a margin by area and sex."""
+        others = [name for name in self.columns if name not in (first, second)]
+        return any(self._independent_within(first, second, x) for x in (areas, others))
+
+    def _independent_within(self, first: str, second: str, strata: list[str]) -> bool:
+        whole, one, other, both = (
+            self.totals([*strata, *names]) for names in ([], [first], [second], [first, second])
         )
-
-    def _independent_within(self, stratum: Ints, first: Ints, second: Ints) -> bool:
-        joint, example = distinct([stratum, first, second], len(stratum))
-        observed, stratum = np.bincount(joint, self.people), stratum[example]
-        whole = np.bincount(stratum, observed)[stratum]
-        one, other = (
-            np.bincount(side, observed)[side]
-            for side, _ in (distinct([stratum, x[example]], len(example)) for x in (first, second))
-        )
-        # A stratum in which either column has just one level says nothing of their tie.
-        telling = (one < whole) & (other < whole)
-        misplaced = (observed[telling] - (one * other)[telling] / whole[telling]).clip(0).sum()
-        return bool(misplaced < self._allowance * observed[telling].sum())
-
-    @cached_property
-    def _allowance(self) -> float:
-        """The share of people by which independent counts can miss independence."""
-        if (self.people != self.people.round()).any():
-            return _EXACT
+        # A stratum in which either column has just one level says nothing of their association.
+        telling = (both > 0) & (one < whole) & (other < whole)
+        expected = one[telling] * other[telling] / whole[telling]
+        misplaced = self.people[telling] @ (1 - expected / both[telling]).clip(0)
         # Rounding moves a quarter of a person in each row, on average.
-        rounding = len(self.people) / 4 / max(self.people.sum(), 1)
-        return float(np.clip(rounding, _EXACT, _MOST_ROUNDING))
+        rounding = (self.people % 1 == 0).all() * len(self.people) / 4 / max(self.people.sum(), 1)
+        allowed = np.clip(rounding, _EXACT, _MOST_ROUNDING)
+        return bool(misplaced < allowed * self.people[telling].sum())
 
 
 @dataclass(frozen=True)
-class _Poll:
-    """The respondents who have every value, with their levels numbered as the frame's are."""
+class _Respondents:
+    """Those who have every value, with their levels numbered as the frame's are."""
 
     codes: dict[str, Ints]
     answer: Floats
     weight: Floats
-
-    @classmethod
-    def read(
-        cls,
-        survey: pd.DataFrame,
-        cells: _Cells,
-        columns: list[str],
-        outcome: str,
-        weights: str | None,
-    ) -> "_Poll":
-        codes = {
-            name: survey_codes(survey, name, cells.column(name).labels)[0]
-            for name in [*columns, *cells.area]
-        }
-        answer = numbers(survey, outcome, "survey", gaps=True)
-        weight = numbers(survey, weights, "survey", gaps=True) if weights else np.ones(len(survey))
-        kept = np.all([found != UNMATCHED for found in codes.values()], axis=0)
-        kept &= ~np.isnan(answer) & (weight > 0)
-        weight = weight[kept] / weight[kept].sum()
-        return cls({name: found[kept] for name, found in codes.items()}, answer[kept], weight)
+    sample: Ints
 
     def centred(self, values: Floats) -> Floats:
-        return values - float(self.weight @ values)
+        """Subtract each sample's own mean."""
+        return values - _means(values, self.weight, self.sample)[self.sample]
 
     def deviation(self, values: Floats) -> float:
         return float(np.sqrt(self.weight @ self.centred(values) ** 2))
@@ -170,61 +131,74 @@ class _Poll:
         return dict(zip(sizes, np.split(fitted, np.cumsum([*sizes.values()])[:-1]), strict=True))
 
 
-def _refuse_shift(poll: _Poll, cells: _Cells, subgroup: str, untied: list[str]) -> None:
+def _respondents(
+    survey: pd.DataFrame,
+    cells: _Cells,
+    names: list[str],
+    outcome: str,
+    weights: str | None,
+    samples: list[str],
+) -> _Respondents:
+    codes = {name: survey_codes(survey, name, cells.columns[name].labels)[0] for name in names}
+    answer = numbers(survey, outcome, "survey", gaps=True)
+    weight = numbers(survey, weights, "survey", gaps=True) if weights else np.ones(len(survey))
+    labels = [survey[name].factorize()[0] + 1 for name in samples if name in survey]
+    kept = np.all([found != UNMATCHED for found in codes.values()], axis=0)
+    kept &= ~np.isnan(answer) & (weight > 0)
+    return _Respondents(
+        {name: found[kept] for name, found in codes.items()},
+        answer[kept],
+        weight[kept] / weight[kept].sum(),
+        distinct(labels, len(survey))[0][kept],
+    )
+
+
+def _means(values: Floats, weights: Floats, groups: Ints, size: int = 0) -> Floats:
+    """Each group's weighted mean, or the overall mean for a group that has no weight."""
+    sums, whole = np.bincount(groups, weights * values, size), np.bincount(groups, weights, size)
+    overall = np.full(len(sums), sums.sum() / whole.sum())
+    return np.asarray(np.divide(sums, whole, out=overall, where=whole > 0))
+
+
+def _refuse_shift(
+    poll: _Respondents,
+    cells: _Cells,
+    areas: list[str],
+    traits: list[str],
+    subgroup: str,
+    untied: list[str],
+) -> None:
     """Work out how far each subgroup's estimate moves when it gets the frame's mix of people."""
     if not len(poll.answer):
         return
-    sizes = {name: len(cells.column(name).labels) for name in poll.codes if name not in cells.area}
-    effects = poll.effects(sizes)
-    # What each respondent's level adds to the outcome, beyond what the frame expects of them.
-    surprises = {}
+    effects = poll.effects({name: len(cells.columns[name].labels) for name in traits})
+    both = [np.append(cells.columns[x].codes, poll.codes[x]) for x in [*areas, subgroup]]
+    group, example = distinct(both, len(both[0]))
+    of_cell, of_respondent = np.split(group, [len(cells.people)])
+    # A residual is what a respondent's level adds to the outcome, beyond what the frame expects.
+    # Centring takes out each sample's own make-up, which the frame is there to correct.
+    residuals = {}
     for name in untied:
-        expected = _frame_means(poll, cells, subgroup, effects[name][cells.column(name).codes])
-        # Centring leaves out the poll's overall lean, which the frame is there to correct.
-        surprises[name] = poll.centred(effects[name][poll.codes[name]] - expected)
-    surprise = np.sum([*surprises.values()], axis=0)
+        in_frame = effects[name][cells.columns[name].codes]
+        expected = _means(in_frame, cells.people, of_cell, len(example))[of_respondent]
+        residuals[name] = poll.centred(effects[name][poll.codes[name]] - expected)
+    residual = np.sum([*residuals.values()], axis=0)
 
     level = poll.codes[subgroup]
     share = np.bincount(level, poll.weight).clip(np.finfo(float).tiny)
-    shift = abs(np.bincount(level, poll.weight * surprise) / share)
-    error = poll.deviation(surprise) * np.sqrt(np.bincount(level, poll.weight**2)) / share
+    shift = abs(_means(residual, poll.weight, level))
+    error = poll.deviation(residual) * np.sqrt(np.bincount(level, poll.weight**2)) / share
     material = _MATERIAL_SHIFT * poll.deviation(poll.answer)
     at_fault = (shift > material) & (shift > _CERTAIN_SHIFT * error)
     if at_fault.any():
         worst = int((shift * at_fault).argmax())
         members = poll.weight * (level == worst)
-        cause = max(surprises, key=lambda name: abs(members @ surprises[name]))
+        cause = max(residuals, key=lambda name: abs(members @ residuals[name]))
         raise DataError(
             f"The frame cannot support estimates by {subgroup!r}. It makes {subgroup!r} "
-            f"independent of {cause!r}, but the survey shows that they are tied: "
-            f"{_widest_gap(poll, cells, subgroup, worst, cause)}. That group's estimate would be "
-            f"off by about {shift[worst]:.2g}. If a variable was added from its margins, learn the "
-            "tie with extend_frame(frame, margin, variable, survey=survey). Otherwise use a frame "
+            f"independent of {cause!r}, but the survey shows that they are associated: the "
+            f"estimate for {cells.columns[subgroup].labels[worst]!r} would be off by about "
+            f"{shift[worst]:.2g}. If a variable was added from its margins, learn the association "
+            "with extend_frame(frame, margin, variable, survey=survey). Otherwise use a frame "
             "that counts the two together, or estimate by area alone."
         )
-
-
-def _frame_means(poll: _Poll, cells: _Cells, subgroup: str, values: Floats) -> Floats:
-    """For each respondent, the frame's mean of `values` in their area and subgroup."""
-    names = [*cells.area, subgroup]
-    both = [np.concatenate([cells.column(name).codes, poll.codes[name]]) for name in names]
-    group, example = distinct(both, len(both[0]))
-    of_cell, of_respondent = np.split(group, [len(values)])
-    people = np.bincount(of_cell, cells.people, len(example))
-    sums = np.bincount(of_cell, cells.people * values, len(example))
-    overall = np.full(len(example), sums.sum() / people.sum())
-    means: Floats = np.divide(sums, people, out=overall, where=people > 0)
-    return means[of_respondent]
-
-
-def _widest_gap(poll: _Poll, cells: _Cells, subgroup: str, level: int, cause: str) -> str:
-    groups, causes = cells.column(subgroup), cells.column(cause)
-    size = len(causes.labels)
-    polled = np.bincount(poll.codes[cause], poll.weight * (poll.codes[subgroup] == level), size)
-    framed = np.bincount(causes.codes, cells.people * (groups.codes == level), size)
-    polled, framed = polled / polled.sum(), framed / max(framed.sum(), np.finfo(float).tiny)
-    most = int((framed - polled).argmax())
-    return (
-        f"within {subgroup} {groups.labels[level]!r}, {cause} {causes.labels[most]!r} is "
-        f"{framed[most]:.0%} of the frame and {polled[most]:.0%} of the survey"
-    )

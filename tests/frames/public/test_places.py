@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from poststrat import extend_frame
 from poststrat.core.errors import ConfigError, DataError
 from poststrat.core.vocabulary import demographic_levels
 from poststrat.frames.build import build_frame, write_frame
@@ -47,7 +48,9 @@ def test_subgroups_are_supported_however_skewed_the_poll(place_tables, year):
     for subgroup in model[1:]:
         refuse_unsupported_groups(poll, frame, "state", model, [subgroup], outcome="y")
     others = [name for name in model if name != "race"]
-    multiplied = frame.assign(n=frame.groupby(others)["n"].transform("mean"))
+    rest = frame.groupby(others, observed=True)["n"].sum().reset_index()
+    races = frame.groupby(["state", "race"], observed=True)["n"].sum().reset_index()
+    multiplied = extend_frame(rest, races, "race")
     with pytest.raises(DataError, match="'race' independent"):
         refuse_unsupported_groups(poll, multiplied, "state", model, ["race"], outcome="y")
 
