@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -41,6 +42,41 @@ def test_damage_or_new_code_builds_again(builds, tmp_path, monkeypatch):
     monkeypatch.setattr(loading, "edition", lambda: "another")
     assert poststrat.load_results().equals(first)
     assert len(builds) == 3
+
+
+def flip_a_bit(path):
+    content = bytearray(path.read_bytes())
+    content[len(content) // 3] ^= 1
+    path.write_bytes(content)
+
+
+@pytest.mark.parametrize("load", [poststrat.load_results, poststrat.load_neighbours])
+def test_a_flipped_bit_in_any_cached_file_is_mended(builds, tmp_path, load):
+    first = load()
+    files = [x for x in (tmp_path / "cache").rglob("*.*") if x.is_file() and x.suffix != ".sha256"]
+    sound = [path.read_bytes() for path in files]
+    for path in files:
+        flip_a_bit(path)
+    assert load().equals(first)
+    assert [path.read_bytes() for path in files] == sound
+
+
+@pytest.mark.parametrize("harm", ["flipped bit", "no checksum", "spoiled checksum"])
+def test_a_kept_file_is_trusted_only_with_its_checksum(tmp_path, harm):
+    path, writes = tmp_path / "shapes.json", []
+
+    def read():
+        return cache.kept(path, lambda x: writes.append(x.write_text("[1234]")), Path.read_text)
+
+    assert (read(), read(), len(writes)) == ("[1234]", "[1234]", 1)
+    record = tmp_path / "shapes.json.sha256"
+    if harm == "flipped bit":
+        flip_a_bit(path)
+    elif harm == "no checksum":
+        record.unlink()
+    else:
+        record.write_bytes(b"\xff")
+    assert (read(), read(), len(writes)) == ("[1234]", "[1234]", 2)
 
 
 @pytest.mark.parametrize("changed", ["sources.yaml", "frames/recent/states.py", "frames/sql/a.sql"])

@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
+from pathlib import Path
 from textwrap import wrap
 from typing import Any
 
@@ -13,7 +13,7 @@ import pandas as pd
 from poststrat.charts.outlines import Outlines
 from poststrat.charts.specs import CONTRADICTED, UNSAMPLED, VEGA_LITE, Spec
 from poststrat.io.storage import write_text
-from poststrat.sources.cache import cache_folder
+from poststrat.sources.cache import cache_folder, kept
 
 PNG_SCALE = 3  # about 300 dots an inch, across a page's text
 
@@ -72,12 +72,14 @@ def as_files(spec: Spec, png_scale: float = PNG_SCALE) -> dict[str, bytes]:
 @cache
 def library() -> str:
     """Vega and Vega-Lite as one script. It takes longer to bundle than to fit, so it is kept."""
-    kept = cache_folder() / f"vega-lite-{VEGA_LITE}-{version('vl-convert-python')}.js"
-    with suppress(OSError):
-        return kept.read_text(encoding="utf-8")
+    path = cache_folder() / f"vega-lite-{VEGA_LITE}-{version('vl-convert-python')}.js"
+    try:
+        return kept(path, lambda to: write_text(_bundle(), to), Path.read_bytes).decode()
+    except OSError:
+        return _bundle()
+
+
+def _bundle() -> str:
     import vl_convert
 
-    script = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;", VEGA_LITE)
-    with suppress(OSError):
-        write_text(script, kept)
-    return script
+    return vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;", VEGA_LITE)

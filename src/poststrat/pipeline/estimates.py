@@ -44,7 +44,7 @@ class _Kept:
 
     def is_current(self) -> bool:
         is_there = all(map(Path.is_file, [self._record, *self.files]))
-        return is_there and self._record.read_text() == self._digest()
+        return is_there and self._record.read_bytes() == self._digest().encode()
 
     def discard(self) -> None:
         forget_checksums([*self.files, self._draws])

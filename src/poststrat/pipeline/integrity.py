@@ -45,7 +45,7 @@ def changed_files(pinned: dict[str, str]) -> list[Path]:
     Downloads go by their pins, as they may have been carried here without their records.
     """
     records = filter(Path.is_file, CHECKSUMS.rglob("[!.]*"))
-    expected = {record.relative_to(CHECKSUMS): record.read_text() for record in records}
+    expected = {record.relative_to(CHECKSUMS): record.read_text("latin-1") for record in records}
     expected |= {Path(path): digest for path, digest in pinned.items()}
     return sorted(x for x, digest in expected.items() if x.is_file() and checksum(x) != digest)
 

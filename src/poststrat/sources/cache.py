@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from platformdirs import user_cache_path
 
-from poststrat.io.storage import checksum
+from poststrat.io.storage import checksum, write_text
 from poststrat.layout import CONFIG_DIR, PACKAGE_DIR
 
 CACHE_VARIABLE = "POSTSTRAT_CACHE"
@@ -50,12 +50,18 @@ def kept(
     read: Callable[[Path], Content],
     lock: Callable[[], AbstractContextManager[Any]] = nullcontext,
 ) -> Content:
-    """What a file holds. One that is missing or unreadable is written first, under the lock."""
-    with suppress(OSError, ValueError):
-        return read(path)
-    with lock():
-        # Another process may have written it meanwhile.
-        with suppress(OSError, ValueError):
-            return read(path)
-        write(path)
+    """What a file holds. One that is missing or fails its checksum is first written, under lock."""
+    record = path.with_name(f"{path.name}.sha256")
+
+    def is_sound() -> bool:
+        with suppress(OSError):
+            return record.read_bytes() == checksum(path).encode()
+        return False
+
+    if not is_sound():
+        with lock():
+            # Another process may have written it meanwhile.
+            if not is_sound():
+                write(path)
+                write_text(checksum(path), record)
     return read(path)
