@@ -333,6 +333,18 @@ def test_past_votes_and_turnout_are_shifted_to_the_election(in_georgia):
     assert "needs the level 'none'" in refusal(**in_georgia, extend={"past": "elections"})
 
 
+def test_lines_that_differ_only_in_other_states_are_no_fault(in_georgia):
+    frame = pd.read_csv("frame.csv")
+    frame.attrs["lines"] = 2022
+    frame.replace({"GA": "TX"}, regex=True).to_parquet("frame.parquet")
+    change_poll(lambda poll: poll.replace({"GA": "TX"}, regex=True))
+    districts = [f"{state}-{seat:02}" for state in ("TX", "GA") for seat in range(1, 13)]
+    context = pd.DataFrame({"district": districts, "x": range(24), "lines": 2022})
+    context.to_csv("context.csv", index=False)
+    own = {"frame": {"file": "frame.parquet"}, "context": "x"}
+    assert len(estimated(**in_georgia | own).query("by == 'district'")) == 12
+
+
 def test_a_saved_frame_keeps_its_lines(in_georgia):
     frame = pd.read_csv("frame.csv")
     frame.attrs["lines"] = 2022

@@ -20,17 +20,18 @@ from poststrat.multilevel.families import Family
 
 def read_by_area(
     path: str | Path,
+    frame: pd.DataFrame,
     area: str,
     lines: int | None,
     columns: Sequence[str] | None = None,
     optional: Sequence[str] = (),
 ) -> pd.DataFrame:
-    """A table, unless its column `lines`, or that record in a Parquet file, names other lines."""
+    """A table, unless its column or record `lines` names other lines in the frame's states."""
     every = columns is None
     table = read_table(path, columns, optional=[] if every else [*optional, "lines"])
     said = table.pop("lines").unique() if "lines" in table else [table.attrs.get("lines")]
     for year in said:
-        require_recorded_lines(area, lines, year, f"the table {path}")
+        require_recorded_lines(area, lines, year, f"the table {path}", frame, table)
     return table
 
 
@@ -38,7 +39,9 @@ def read_history(
     path: Path, year: int, geography: Geography, family: Family, lines: int | None = None
 ) -> pd.DataFrame:
     """The rows from before the poll's year."""
-    table = read_by_area(path, geography.area, lines, [geography.area, "year", "value"], ["n"])
+    table = read_by_area(
+        path, geography.areas, geography.area, lines, [geography.area, "year", "value"], ["n"]
+    )
     return _checked(_of_years(table, path, year, lt, "before"), path, geography, family)
 
 
@@ -46,14 +49,17 @@ def read_known(
     path: Path, year: int, geography: Geography, family: Family, lines: int | None = None
 ) -> pd.DataFrame:
     """The area and `value` in the poll's year."""
-    table = read_by_area(path, geography.area, lines, [geography.area, "value"], ["year"])
+    table = read_by_area(
+        path, geography.areas, geography.area, lines, [geography.area, "value"], ["year"]
+    )
     if "year" in table:
         table = _of_years(table, path, year, eq, "for")
     return _checked(table, path, geography, family)[[geography.area, "value"]]
 
 
-def read_neighbours(path: Path, area: str, lines: int | None) -> pd.DataFrame:
-    table = read_by_area(path, area, lines)
+def read_neighbours(path: Path, geography: Geography, lines: int | None) -> pd.DataFrame:
+    area = geography.area
+    table = read_by_area(path, geography.areas, area, lines)
     return table[[area, "neighbour"]] if {area, "neighbour"} <= set(table) else table
 
 

@@ -228,7 +228,7 @@ class AnalysisCheck:
         if fits.known and is_faulty(read_known, fits.known.results, fits.known.question):
             left_out["known"] = None
         if path := fits.neighbours:
-            read = partial(read_neighbours, path, geography.area, fits.lines)
+            read = partial(read_neighbours, path, geography, fits.lines)
             left_out |= {"neighbours": None} if self._read([path], read) is None else {}
         return fits.model_copy(update=left_out)
 

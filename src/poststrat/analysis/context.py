@@ -34,7 +34,7 @@ def with_context(
         return frame
     levels = [levels, "region"] if isinstance(levels, str) else list(levels)
     optional = ["year", *levels, *COORDINATES]
-    table, what = read_by_area(path, levels[0], lines, columns, optional), f"table {path}"
+    table, what = read_by_area(path, frame, levels[0], lines, columns, optional), f"table {path}"
     area = next((name for name in levels if name in table and name in frame), levels[0])
     require(table, [area], what)
     located = COORDINATES if set(COORDINATES) <= set(table) and not prefix else []

@@ -29,7 +29,7 @@ def extended(plan: Plan, frame: pd.DataFrame, survey: Recoded) -> pd.DataFrame:
         if extension.is_public:
             totals = _of_election(plan, extension, frame, name, levels_present(rows, name))
         else:
-            totals = read_by_area(extension.totals, plan.area, plan.lines)
+            totals = read_by_area(extension.totals, frame, plan.area, plan.lines)
         frame = extend_frame(
             frame, totals, name, survey=rows, demographics=learned_from, weights=weights
         )

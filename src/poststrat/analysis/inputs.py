@@ -63,7 +63,7 @@ def _of_year(plan: Plan, frame: pd.DataFrame, year: int) -> pd.DataFrame:
 def stacked(plan: Plan, frames: Frames) -> pd.DataFrame:
     """One frame, with a column of years if the analysis tells them apart."""
     first, *_ = frames.values()
-    require_recorded_lines(plan.area, plan.lines, first.attrs.get("lines"), "the frame")
+    require_recorded_lines(plan.area, plan.lines, first.attrs.get("lines"), "the frame", first)
     if plan.lines:
         first.attrs.setdefault("lines", plan.lines)
     if not (time := plan.settings.time):
@@ -96,13 +96,13 @@ def with_map(plan: Plan, geography: Geography) -> Geography:
 
 def placed(plan: Plan, name: str, survey: Recoded) -> Recoded:
     """A poll that is on the frame's lines, with any strata that its counties give it."""
-    rows, states = survey.rows, survey.rows.get("state", pd.Series()).unique()
+    rows = survey.rows
     if plan.lines and (own := survey.lines.get(plan.area)):
-        require_same_lines(plan.area, {f"the poll {name!r}": own, "the frame": plan.lines}, states)
+        require_same_lines(plan.area, {f"the poll {name!r}": own, "the frame": plan.lines}, rows)
     if plan.strata is None or "stratum" in rows:
         return survey
     lines = {f"the poll {name!r}": survey.lines["county"], "the strata": plan.strata.lines_year}
-    require_same_lines("county", lines, states)
+    require_same_lines("county", lines, rows)
     strata = pd.read_parquet(file_of(plan.strata)).set_index("county")["stratum"]
     if unknown := sorted(set(rows["county"].dropna()) - set(strata.index)):
         raise DataError(f"The poll {name!r} has the county {listing(unknown)}, which is not known.")

@@ -23,7 +23,7 @@ def outlined(geography: Geography, path: Path, lines: int | None, is_own: bool) 
     A user's map must have every area. The public one says itself which it lacks.
     """
     features, its_lines = _read(path)
-    require_recorded_lines(geography.area, lines, its_lines, f"the map {path}")
+    require_recorded_lines(geography.area, lines, its_lines, f"the map {path}", geography.areas)
     wanted = set(geography.names)
     properties = pd.DataFrame([x.get("properties") or {} for x in features], dtype=object)
     candidates = [pd.Series([x.get("id") for x in features], dtype=object)]

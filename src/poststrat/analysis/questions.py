@@ -108,9 +108,7 @@ class Question:
         fits, rows, year = self.fits, self.survey.rows, self.survey.year or 0
         options = {name: getattr(fits, name) for name in Options.model_fields}
         if fits.neighbours:
-            options["neighbours"] = read_neighbours(
-                fits.neighbours, self.geography.area, fits.lines
-            )
+            options["neighbours"] = read_neighbours(fits.neighbours, self.geography, fits.lines)
         if fits.history:
             family = recoded_family(rows[fits.question])
             history = read_history(fits.history, year, self.geography, family, fits.lines)

@@ -110,6 +110,21 @@ def district_seat(label: str) -> tuple[str, str] | None:
     return None
 
 
+def state_named(label: str) -> str | None:
+    """The postal code of the state that a postal code, name or FIPS code stands for."""
+    return _states().get(level_key(label).replace("district ", ""))
+
+
+def state_of_district(label: str) -> str | None:
+    return seat[0] if (seat := district_seat(label)) else None
+
+
+def state_of_county(label: str) -> str | None:
+    """The state of a FIPS code, or of a name such as "Fulton County, Georgia"."""
+    code = level_key(label)
+    return state_named(code[:-3] if code.isdecimal() else label.partition(",")[2])
+
+
 @cache
 def _states() -> dict[str, str]:
     """Postal codes by themselves, and by name and FIPS code."""

@@ -23,9 +23,8 @@ from poststrat.estimators.poll_weights import with_poll_weights
 from poststrat.estimators.record import Inputs
 from poststrat.estimators.request import Request
 from poststrat.estimators.unsampled import unsampled_levels
-from poststrat.frames.areas.lines import require_same_lines
+from poststrat.frames.areas.lines import require_frame_lines
 from poststrat.frames.double_counting import refuse_double_counting
-from poststrat.frames.requests import FIRST_YEARS, LAST_YEAR
 from poststrat.frames.support import refuse_unsupported_groups
 from poststrat.multilevel.families import SCALE, Family
 from poststrat.multilevel.formula import CLUSTER_WEIGHT, Formula
@@ -51,7 +50,9 @@ def admit(request: Request) -> Admitted:
     if request.history is not None:
         check_history(request.history, request.year, request.area)
     require(request.survey, [roles.outcome], "survey")
-    _refuse_other_lines(request)
+    require_frame_lines(
+        request.area, frame, request.year, history=request.history, known=request.known
+    )
     for name in roles["time"]:
         if name in request.survey and request.survey[name].dtype.kind in "iuf":
             refuse_missing_codes(numbers(request.survey, name, "survey", gaps=True), name, "survey")
@@ -94,21 +95,6 @@ def admit(request: Request) -> Admitted:
     levels = [x for x in dict.fromkeys([*columns, *request.by]) if x not in not_levels]
     unsampled = unsampled_levels(response.rows, frame, levels)
     return Admitted(response, groups, Inputs(lacking, unsampled, unweighted))
-
-
-def _refuse_other_lines(request: Request) -> None:
-    """The public tables say whose lines they are on. Merging a frame loses that, so the poll's
-    year stands in."""
-    level, frame = request.area, request.frame
-    if level not in ("district", "county"):
-        return
-    own = {"the frame": frame.attrs.get("lines")}
-    if own["the frame"] is None and request.year in range(FIRST_YEARS[level], LAST_YEAR + 1):
-        own = {"the poll, as the frame has no attrs['lines']": request.year}
-    tables = {"the history": request.history, "the known table": request.known}
-    said = own | {x: y.attrs.get("lines") for x, y in tables.items() if isinstance(y, pd.DataFrame)}
-    if years := {name: int(year) for name, year in said.items() if year is not None}:
-        require_same_lines(level, years, set(frame["state"]) if "state" in frame else None)
 
 
 def _family(request: Request, response: Response) -> Family:

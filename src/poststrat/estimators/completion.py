@@ -14,6 +14,7 @@ from poststrat.estimators.matching import in_frame_terms
 from poststrat.estimators.projection import with_expected_covariates, with_recorded_level
 from poststrat.estimators.recall import with_recalled_vote
 from poststrat.estimators.request import Request
+from poststrat.frames.areas.lines import require_frame_lines
 from poststrat.multilevel.neighbours import Neighbours
 
 US_REGION = "us_region"
@@ -32,6 +33,7 @@ def completed(request: Request, neighbours: pd.DataFrame | None = None) -> Reque
     request = with_expected_covariates(_with_times(request))
     if neighbours is None:
         return request
+    require_frame_lines(request.area, request.frame, request.year, neighbours=neighbours)
     return replace(request, neighbours=Neighbours.read(neighbours, _by_population(request)))
 
 

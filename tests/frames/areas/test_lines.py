@@ -38,7 +38,7 @@ def test_other_lines_are_refused_where_they_matter():
     years = {"the poll": 2022, "the frame": 2024}
     with pytest.raises(DataError, match=r"the poll \(2022\) and of the frame \(2024\).*'AL', 'GA'"):
         require_same_lines("district", years)
-    require_same_lines("district", years, states=["TX", "OH"])
+    require_same_lines("district", years, pd.DataFrame({"state": ["TX", "OH"]}))
     with pytest.raises(ConfigError, match="not for 2026"):
         poststrat.differing_states("district", 2024, 2026)
 

@@ -1,14 +1,20 @@
 """Which lines a year's districts and counties are on. Loads nothing heavy."""
 
+from __future__ import annotations
+
 import csv
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import cache
-from typing import Literal
+from itertools import combinations
+from typing import TYPE_CHECKING, Literal
 
 from poststrat.core.errors import ConfigError, DataError, listing
 from poststrat.core.settings import Settings, SettingsFile, load
 from poststrat.core.vocabulary import STATES_FILE
 from poststrat.layout import CONFIG_DIR
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Level = Literal["state", "district", "county"]
 BOUNDARIES_FILE = CONFIG_DIR / "boundaries.yaml"
@@ -53,7 +59,7 @@ def lines_of(level: str, year: int) -> int | None:
         return None
     if level not in ("district", "county"):
         raise ConfigError(f"The level must be 'state', 'district' or 'county', not {level!r}.")
-    first, last = (boundaries().districts if level == "district" else boundaries().counties).years
+    first, last = _known_years(level)
     if not first <= year <= last:
         raise ConfigError(f"The {level} lines are known for {first} to {last}, not for {year}.")
     return max((start for start in _changes(level) if start <= year), default=first)
@@ -96,31 +102,81 @@ def differing_states(level: str, year: int, other: int) -> list[str]:
     return sorted({state for start in changes if early < start <= late for state in changes[start]})
 
 
-def require_same_lines(
-    level: str, years: dict[str, int], states: Iterable[str] | None = None
-) -> None:
-    """Refuse things on different lines, such as {"the poll": 2022, "the frame": 2024}.
+def require_same_lines(level: str, years: Mapping[str, object], *tables: pd.DataFrame) -> None:
+    """Refuse two things on different lines, such as {"the poll": 2022, "the frame": 2024}.
 
-    Only differences in `states` count, if they are given.
+    Only the states that all the `tables` hold are compared. A year of None agrees with any.
     """
-    (first, year), *others = years.items()
-    used = set(postal_by_fips().values() if states is None else states)
-    for name, other in others:
-        if differing := [state for state in differing_states(level, year, other) if state in used]:
-            raise DataError(
-                f"The {level} lines of {first} ({year}) and of {name} ({other}) differ in "
-                f"{listing(differing)}, so one code can mean two places. Put both on one year's "
-                "lines, or leave those states out."
-            )
-
-
-def require_recorded_lines(level: str, lines: int | None, recorded: object, what: str) -> None:
-    """Refuse a table or map that says it is on other lines than an analysis, if that has any."""
-    if lines is None or recorded is None:
+    if None in years.values():
         return
+    (first, year), (second, other) = ((what, _as_year(x, what)) for what, x in years.items())
+    differing = set(differing_states(level, year, other))
+    for table in tables if differing else []:
+        differing &= _states_in(table, level)
+    if differing:
+        raise DataError(
+            f"The {level} lines of {first} ({year}) and of {second} ({other}) differ in "
+            f"{listing(sorted(differing))}, so one code can mean two places. Put both on one "
+            "year's lines, or leave those states out."
+        )
+
+
+def require_recorded_lines(
+    level: str, lines: int | None, recorded: object, what: str, *tables: pd.DataFrame
+) -> None:
+    """Refuse a table or map that says it is on other lines than an analysis, if that has any."""
+    require_same_lines(level, {"the analysis": lines, what: recorded}, *tables)
+
+
+def require_frame_lines(
+    level: str, frame: pd.DataFrame, year: int | None, **tables: pd.DataFrame | None
+) -> None:
+    """Refuse tables whose `attrs` name other lines than the frame's.
+
+    Merging a frame loses its `attrs`, and then the poll's year stands in.
+    """
+    if level not in ("district", "county"):
+        return
+    first, last = _known_years(level)
+    own = {"the frame": frame.attrs.get("lines")}
+    if own["the frame"] is None and year in range(first, last + 1):
+        own = {"the poll, as the frame has no attrs['lines']": year}
+    said = [(*own.popitem(), frame)]
+    said += [
+        (f"the {x} table", y.attrs.get("lines"), y)
+        for x, y in tables.items()
+        if isinstance(y, type(frame))
+    ]
+    for (one, its_year, this), (other, other_year, that) in combinations(said, 2):
+        require_same_lines(level, {one: its_year, other: other_year}, frame, this, that)
+
+
+def _as_year(recorded: object, what: str) -> int:
     if not (year := str(recorded).removesuffix(".0")).isdecimal():
         raise DataError(f"The lines of {what} must be a year, not {year!r}.")
-    require_same_lines(level, {"the analysis": lines, what: int(year)})
+    return int(year)
+
+
+def _states_in(table: pd.DataFrame, level: str) -> set[str]:
+    """The states that a table's areas or its column `state` name. With none, it may hold any."""
+    from poststrat.core.columns import levels_present
+    from poststrat.core.levels import state_named, state_of_county, state_of_district
+
+    readers = {
+        "state": state_named,
+        level: state_of_county if level == "county" else state_of_district,
+    }
+    found = {
+        read(label)
+        for name, read in readers.items()
+        if list(table).count(name) == 1
+        for label in levels_present(table, name)
+    }
+    return {state for state in found if state} or set(postal_by_fips().values())
+
+
+def _known_years(level: str) -> tuple[int, int]:
+    return (boundaries().districts if level == "district" else boundaries().counties).years
 
 
 def current_county_code(code: str | int) -> str:
