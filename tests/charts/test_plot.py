@@ -109,6 +109,57 @@ def test_a_chart_that_cannot_be_drawn_says_why(estimate):
             result.plot(**arguments)
 
 
+def places(result, features):
+    rows = result.plot(shapes={"features": features}).to_dict()["datasets"]["rows"]
+    return {row["code"]: row["place"] for row in rows}
+
+
+@pytest.fixture(scope="module")
+def numbered(estimate):
+    return estimate({f"s{x:02}": str(x + 1) for x in range(12)})
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        lambda row, code: {"id": str(row), "properties": {"CODE": code}},
+        lambda row, code: {"properties": {"code": f"{code:02}"}},
+        lambda row, code: {"id": row + 1, "properties": {"OBJECTID": row + 1, "no": float(code)}},
+        lambda row, code: {"properties": {"rank": row + 1, "STATE": code}},
+    ],
+)
+def test_features_go_by_their_codes_and_not_by_their_row_numbers(numbered, fields):
+    codes = range(13, 0, -1)
+    found = places(numbered, [fields(*x) | {"geometry": square(x[1], 0)} for x in enumerate(codes)])
+    assert sorted(found, key=lambda code: found[code]["x"]) == [str(x) for x in range(1, 13)]
+
+
+def test_features_that_cannot_be_told_apart_are_refused(numbered):
+    features = [{"id": row, "geometry": square(row, 0)} for row in range(12)]
+    with pytest.raises(DataError, match="has no state"):
+        places(numbered, features)
+    features = [x | {"properties": {"a": x["id"] + 1, "b": 12 - x["id"]}} for x in features]
+    with pytest.raises(DataError, match=r"'a'.*'b' could each be the state"):
+        places(numbered, features)
+
+
+def test_every_part_of_an_area_is_drawn_and_far_ones_are_inset(numbered):
+    features = [{"id": x + 1, "geometry": square(x % 4, 45 + x // 4)} for x in range(11)]
+    islands = {
+        "type": "MultiPolygon",
+        "coordinates": [square(x, 16)["coordinates"] for x in (-63, -61)],
+    }
+    nested = [islands, {"type": "Point", "coordinates": [0, 0]}]
+    features.append({"id": 12, "geometry": {"type": "GeometryCollection", "geometries": nested}})
+    features.append({"id": 1, "geometry": square(55, -21)})
+    found = places(numbered, features)
+    assert [len(found[x]["geometry"]["coordinates"]) for x in ("1", "2", "12")] == [2, 1, 2]
+    width = max(place["box"][2] for place in found.values())
+    assert found["4"]["box"][2] - found["2"]["box"][0] > 0.7 * width
+    assert found["12"]["box"][1] > found["2"]["box"][3]
+    assert found["12"]["box"][2] - found["12"]["box"][0] > 0.1 * width
+
+
 def test_degrees_keep_north_up_and_their_proportions_across_the_date_line():
     shapes = {"west": square(178.5, 60), "east": square(-179.5, 60), "south": square(178.5, 59)}
     boxes = {x: y["box"] for x, y in Outlines.of_shapes(shapes, in_degrees=True).places.items()}

@@ -10,10 +10,12 @@ import pandas as pd
 from poststrat.charts import specs
 from poststrat.charts.areas import Areas
 from poststrat.charts.drawing import colour_ends, filled, marks, placed
+from poststrat.charts.features import is_public, with_shapes
 from poststrat.charts.measure import Measure
 from poststrat.core.columns import level_name
-from poststrat.core.errors import ConfigError, DataError, listing
+from poststrat.core.errors import ConfigError, listing
 from poststrat.core.geography import TILE, Geography
+from poststrat.core.levels import respelled
 from poststrat.core.vocabulary import us_states
 
 if TYPE_CHECKING:
@@ -90,28 +92,12 @@ def _areas(labels: pd.DataFrame, area: str, shapes: Mapping[str, Any] | None) ->
         return Areas.of(replace(geography, tiles=tiles.loc[geography.names] if is_us else None))
     if not isinstance(shapes, Mapping) or "features" not in shapes:
         raise ConfigError("shapes takes a GeoJSON collection, such as load_shapes returns.")
-    described = {}
-    for feature in shapes["features"]:
-        facts = feature.get("properties") or {}
-        if feature.get("geometry"):
-            described[level_name(facts.get(area, feature.get("id")))] = feature["geometry"], facts
-    if not set(described) & set(geography.names):
-        raise DataError(
-            f"The shapes have no {area} of the estimates: they have {listing(described, 3)}, "
-            f"and not {listing(geography.names, 3)}."
-        )
-    if lacking := [name for name in geography.names if name not in described]:
+    geography = with_shapes(geography, shapes, "collection of shapes")
+    if lacking := [name for name in geography.names if name not in (geography.shapes or {})]:
         warnings.warn(f"The shapes have no outline for {listing(lacking)}.", stacklevel=4)
-    is_shipped = "lines" in shapes
-    if is_shipped and area != "state":
-        states = {code: facts["state"] for code, (_, facts) in described.items()}
-        within = geography.areas[area].map(states).fillna(geography.areas[area].str[:2])
-        geography = Geography(geography.areas.assign(state=within))
-    return Areas.of(
-        replace(
-            geography,
-            shapes={code: shape for code, (shape, _) in described.items()},
-            labels={code: str(x["name"]) for code, (_, x) in described.items() if x.get("name")},
-            in_degrees=not is_shipped,
-        )
-    )
+    if is_public(shapes) and area != "state":
+        states = {x["id"]: x["properties"]["state"] for x in shapes["features"]}
+        codes = respelled(geography.areas[area], states, "estimates")
+        within = codes.map(states).fillna(codes.str[:2])
+        geography = replace(geography, areas=geography.areas.assign(state=within))
+    return Areas.of(geography)

@@ -19,7 +19,7 @@ class Outlines:
 
     kind: Kind
     places: dict[str, dict[str, Any]]
-    borders: dict[str, dict[str, Any]] = field(default_factory=dict)  # of the enclosing areas
+    borders: dict[str, dict[str, Any]] = field(default_factory=dict)  # of larger areas and insets
 
     @property
     def size(self) -> tuple[int, int]:
@@ -53,36 +53,36 @@ class Outlines:
         import shapely
         from shapely.geometry import shape
 
+        from poststrat.charts.insets import projected
+
         given = np.array([shape(geometry) for geometry in shapes.values()])
-        if in_degrees and (np.abs(shapely.total_bounds(given)) <= (360, 90, 360, 90)).all():
-            given = shapely.transform(given, _equal_areas)
+        given, frames = projected(given) if in_degrees else (given, [])
         left, bottom, right, top = shapely.total_bounds(given)
         scale = GRID / max(right - left, top - bottom)
-        moved = shapely.transform(given, lambda xy: ((xy - (left, top)) * (scale, -scale)).round())
+
+        def on_grid(outlines: Any) -> Any:
+            return shapely.transform(
+                outlines, lambda x: ((x - (left, top)) * (scale, -scale)).round()
+            )
+
+        moved = on_grid(given)
         valid = shapely.make_valid(moved, method="structure")
         # A canvas leaves a hole unfilled only if it runs against its shell.
         geometries = map(_geojson, shapely.orient_polygons(moved))
         points = shapely.get_coordinates(shapely.point_on_surface(valid)).astype(int).tolist()
-        boxes = shapely.bounds(moved).astype(int).tolist()
+        bounds = shapely.bounds(moved)
+        for frame in map(on_grid, frames):  # The boxes set the window, which must show the frames.
+            bounds[shapely.intersects(valid, frame), 3] = frame.bounds[3] + GRID / 200
+        boxes = bounds.astype(int).tolist()
         places = {
             area: {"geometry": geometry, "box": box, "x": x, "y": y}
             for area, geometry, box, (x, y) in zip(shapes, geometries, boxes, points, strict=True)
         }
-        borders = {}
+        borders = {f"inset {k}": _geojson(on_grid(frame)) for k, frame in enumerate(frames)}
         if within:
             for name, parts in pd.Series(valid).groupby([within[area] for area in shapes]):
                 borders[str(name)] = _geojson(shapely.union_all(parts.to_numpy()), holes=False)
         return cls("shapes", places, borders)
-
-
-def _equal_areas(degrees: np.ndarray) -> np.ndarray:
-    """Lambert's projection about the points' middle, which may lie near the date line."""
-    from pyproj import Proj
-
-    east, north = degrees.T
-    middle = np.angle(np.exp(1j * np.radians(east)).mean(), deg=True)
-    plane = Proj(proj="laea", lon_0=middle, lat_0=(north.min() + north.max()) / 2)
-    return np.column_stack(plane(east, north))
 
 
 def _geojson(outline: Any, holes: bool = True) -> dict[str, Any]:

@@ -192,8 +192,8 @@ class Estimates:
                 for each area and a map to put it on, a trend if there are several times, and
                 otherwise the estimates in order with their intervals.
             where: The level to show of some columns, such as {"year": 2024}.
-            shapes: GeoJSON outlines, from `load_shapes` or your own. A feature's `id`, or its
-                property of the area's name, is the area. Without them, US states are tiles.
+            shapes: GeoJSON outlines, from `load_shapes` or your own. Features go by
+                whichever property or `id` names the areas. Without them, US states are tiles.
             title: To stand above the chart.
 
         Example:
