@@ -158,7 +158,7 @@ def ask():
         geography = Geography.of_frame(frame, [area])
         asked = Question(recoded, frame, geography, fits, Sampling(seed=0, draws=200))
         of_methods = [asked.estimates(method) for method in fits.methods]
-        return side_by_side(fits.groupings, asked.plain_means(), of_methods), asked
+        return side_by_side(fits, asked.plain_means(), of_methods), asked
 
     return ask
 

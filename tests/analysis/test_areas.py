@@ -122,7 +122,7 @@ def test_a_column_that_a_clean_poll_lacks_is_told():
 
 def test_words_are_categories_whose_shares_sum_to_one():
     table = estimated(questions="drink").query("by == 'ward'")
-    assert list(table["category"].unique()) == ["black_tea", "milk", "water"]
+    assert list(table["category"].unique()) == ["Black tea", "Milk", "Water"]
     for column, total in {"estimate": 1, "direct": 1, "relative": 0}.items():
         assert table.groupby("ward")[column].sum().tolist() == pytest.approx([total] * 24, abs=1e-5)
 

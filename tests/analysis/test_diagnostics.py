@@ -4,6 +4,7 @@ import pytest
 
 from poststrat import DataError
 from poststrat.analysis.diagnostics import sample_diagnostics
+from poststrat.analysis.disclosure import shareable_diagnostics
 
 FRAME = pd.DataFrame(
     {
@@ -47,3 +48,11 @@ def test_the_order_of_rows_plays_no_part(make_poll, seed):
     survey, frame = make_poll(seed, sampled=9)
     shuffled = (table.sample(frac=1, random_state=seed) for table in (survey, frame))
     pd.testing.assert_frame_equal(sample_diagnostics(survey, frame), sample_diagnostics(*shuffled))
+
+
+def test_the_strata_of_a_few_respondents_are_withheld():
+    survey = pd.DataFrame({"state": ["a"] * 4 + ["b"] * 5, "stratum": "city"})
+    frame = pd.DataFrame({"state": ["a", "b"], "stratum": "city", "n": 10})
+    table = shareable_diagnostics(sample_diagnostics(survey, frame, cluster=None))
+    assert table[["sampled_city", "mix_distance"]].isna().sum(axis=1).tolist() == [2, 0]
+    assert table["true_city"].tolist() == [1, 1]

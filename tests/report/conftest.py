@@ -70,7 +70,7 @@ def study(tmp_path_factory, make_poll, label):
     }
     analysis = {"survey": "poll", "frame": {"file": "frame.csv"}, "time": "year", "level": 0.8}
     analysis |= {"methods": ["direct_unweighted", "mrp"], "map_file": "map.geojson"}
-    analysis["by"] = [["sex"], ["state", "sex"]]
+    analysis["by"] = [["state", "sex"]]
     config = {"format_version": 1, "draws": 100, "estimates": {"a": analysis}}
     (folder / "config/surveys").mkdir(parents=True)
     (folder / "config/surveys/poll.yaml").write_text(yaml.safe_dump(recipe, sort_keys=False))

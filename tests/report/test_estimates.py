@@ -235,6 +235,24 @@ def test_a_paper_gets_titled_figures_tables_and_a_paragraph(analysis, shown, lab
     assert "Survey Methodology 23(2)" in text
 
 
+def test_a_subgroups_table_has_its_own_nation_and_respondents(
+    analysis, shown, tmp_path, monkeypatch
+):
+    about, table = analysis
+    write_analysis(about, table.query("question == 'y'"), tmp_path)
+    monkeypatch.setattr("poststrat.report.paper.as_files", lambda spec: {})
+    write_paper(tmp_path / "paper")
+    estimate, _, respondents, *_ = shown(by="sex", sex="female")
+    stem = tmp_path / "paper/y/table_mrp_sex_female_2021"
+    nation = pd.read_csv(f"{stem}.csv", dtype=str).iloc[0]
+    assert list(nation[["State", "Estimate"]]) == ["Nation, sex: female", estimate]
+    assert f". {respondents} respondents." in stem.with_suffix(".tex").read_text()
+    question = next(Question.all_of(table, about))
+    women = next(x for x in question.views if x.group == "sex: female")
+    in_all = int(respondents) + int(shown(by="sex", sex="female", year=2020)[2])
+    assert question.notes(women, over_time=True)[1].endswith(f". {in_all} respondents.")
+
+
 def test_each_category_subgroup_and_year_has_figures_of_its_own(analysis):
     about, table = analysis
     question = next(Question.all_of(table[table["question"] == "level"], about))

@@ -6,7 +6,8 @@ from poststrat import Estimates
 from poststrat.analysis.runs import relative_to_nation
 from poststrat.estimators.record import Record
 from poststrat.multilevel.families import BINOMIAL
-from poststrat.studies.scoring import score
+from poststrat.studies.outputs import finished
+from poststrat.studies.scoring import score, summary_table
 
 TRUTH = np.array([0.4, 0.5, 0.6, 0.7])
 
@@ -43,6 +44,33 @@ def test_coverage_allows_for_error_in_the_truth():
     assert score(table, ["run"], "state")["coverage"].item() < 0.7
     widened = score(table.assign(truth_se=0.04), ["run"], "state")
     assert widened["coverage"].item() == pytest.approx(0.9, abs=0.01)
+
+
+def test_a_summary_says_when_its_intervals_were_widened():
+    table = rows("mrp", [0.02, -0.02, 0.04, -0.08])
+    for error, heading in [(0.04, "90% coverage (widened)"), (np.nan, "90% coverage")]:
+        scores = score(table.assign(truth_se=error), ["run"], "state")
+        assert heading in summary_table(scores, ["method"])
+
+
+def test_the_change_in_a_summary_follows_from_the_errors_beside_it():
+    errors = {"mrp": (0.02, 0.08), "deep_mrp": (0.04, 0.1), "deep_cmrp": (0.03, 0.09)}
+    table = pd.concat(
+        rows(x, error).assign(run=run) for x in errors for run, error in enumerate(errors[x])
+    )
+    scores = score(table, ["run"], "state", compare={"deep_cmrp": "deep_mrp"})
+    summary = summary_table(scores, ["method"])
+    assert list(summary["MAE"]) == ["5.00", "7.00", "6.00"]
+    assert list(summary["MAE vs MRP"]) == ["-", "+40.0%", "+20.0%"]
+    summary = summary_table(scores, ["method"], bases={"deep_cmrp": "deep_mrp"})
+    assert list(summary["MAE vs base"]) == ["-", "-", "-14.3%"]
+
+
+def test_a_study_writes_no_direct_estimate_for_under_five_respondents():
+    table = pd.concat(rows(x, 0.01).assign(respondents=[1, 4, 5, 9]) for x in ("direct", "mrp"))
+    written = finished(table, "state", score(table, ["run"], "state"), "")["estimates"]
+    withheld = written[["estimate", "sd", "lower", "upper"]].isna().sum(axis=1)
+    assert list(withheld) == [4, 4, 0, 0, 0, 0, 0, 0]
 
 
 def test_a_national_swing_leaves_relative_estimates_certain():

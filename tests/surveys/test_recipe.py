@@ -51,7 +51,7 @@ def test_yaml_does_not_reinterpret_codes(recipe_path):
         ("questions: {vote: {dont_know: {as: maybe}}}", "yes and no"),
         ("questions: {vote: {values: 20..30}}", "only a continuous"),
         ("questions: {vote: {type: continuous}}", "are numbers"),
-        ("questions: {vote: {type: categorical, codes: {a b: 1, c: 2}}}", "letters, digits"),
+        ("questions: {vote: {type: categorical, codes: {a b: 1}}}", "two or more categories"),
         ("scheme: six", "'six'.*'three'"),
         ("scheme: null", "need a scheme"),
         ("stratum: {sizes: null, codes: {suburb: 1}}", "'suburb'.*'city'"),

@@ -86,7 +86,9 @@ def gather(analysis: Analysis, fits: Sequence[pd.DataFrame]) -> tuple[About, pd.
             people = {x: _shares(cells["n"], cells[x]) for x in described}
         grouped = [x for x in dict.fromkeys(sum(groupings, described)) if x in rows]
         rows = rows.assign(**spelled_like(rows[grouped], frame, "survey"))
-        tables.append(table.assign(raw=_raw_means(rows, name, table, groupings)))
+        # Where the weighted mean is withheld, so is the unweighted one.
+        raw = _raw_means(rows, name, table, groupings).where(table["direct"].notna())
+        tables.append(table.assign(raw=raw))
         questions[name] = Asked(
             plan.wordings[name],
             {x: json.loads(y) for x, y in table.drop_duplicates("method")[_RECORD].to_numpy()},

@@ -163,7 +163,10 @@ class Plan(Scope):
         options["demographics"] = [*self.demographics, *settings.extend]
         options["context"] = self.context
         history, known = settings.history.get(question), settings.known
-        asked = ([x for x in by if x != settings.time] for by in [[self.area], *settings.by, []])
+        asked = [[x for x in by if x != settings.time] for by in [[self.area], *settings.by, []]]
+        # A subgroup's areas are shown beside the same subgroup of the nation.
+        national = [[x for x in by if x != self.area] for by in asked]
+        asked += [by for by in national if set(by) not in map(set, asked)]
         groupings = {frozenset(by): by for by in asked}
         return QuestionFits(
             **options,
@@ -177,6 +180,7 @@ class Plan(Scope):
             neighbours=settings.neighbours and file_of(self.table(settings.neighbours)),
             extended=list(settings.extend),
             lines=self.lines,
+            smallest_group=settings.smallest_group,
         )
 
     def tables(self, question: str) -> list[Path]:

@@ -11,12 +11,12 @@ import pandas as pd
 
 from poststrat.analysis.area_results import read_history, read_known, read_neighbours
 from poststrat.analysis.diagnostics import sample_diagnostics
+from poststrat.analysis.disclosure import shareable, shareable_diagnostics
 from poststrat.analysis.runs import (
     answered,
     keyed,
     question_request,
     recoded_family,
-    run_question,
     tidy,
 )
 from poststrat.analysis.sampling import Sampling
@@ -25,6 +25,7 @@ from poststrat.core.columns import levels_present
 from poststrat.core.geography import Geography
 from poststrat.estimators.methods import DIRECT
 from poststrat.estimators.request import Request
+from poststrat.estimators.results import Estimates
 from poststrat.surveys.recoded import Recoded
 
 _ALONGSIDE = {"estimate": "direct", "lower": "direct_lower", "upper": "direct_upper"}
@@ -67,7 +68,7 @@ class Question:
     def estimates(self, method: str, draws_in: Path | None = None) -> list[pd.DataFrame]:
         """A table for each grouping. The folder `draws_in` gets a file of draws for each."""
         request = self.request(method)
-        results = answered(method, request)
+        results = self._answered(method, request)
         for by, result in zip(self.fits.groupings, results, strict=True):
             if draws_in:
                 result.save_draws(draws_file(draws_in, self.fits.question, method, by))
@@ -76,10 +77,15 @@ class Question:
     def plain_means(self) -> list[pd.DataFrame | None]:
         """For each grouping, unless the poll lacks its areas."""
         request = self.plain_request()
-        tables = iter(run_question(DIRECT, request) if request else [])
+        tables = iter(
+            [tidy(DIRECT, request, x) for x in self._answered(DIRECT, request)] if request else []
+        )
         return [
             next(tables) if self._unrecorded.isdisjoint(x) else None for x in self.fits.groupings
         ]
+
+    def _answered(self, method: str, request: Request) -> list[Estimates]:
+        return [shareable(x, self.fits.smallest_group) for x in answered(method, request)]
 
     def sample(self) -> pd.DataFrame:
         """Who answered. Strata count only if the frame has the poll's, as plain MRP needs none."""
@@ -87,7 +93,7 @@ class Question:
         ours, theirs = (
             levels_present(x, "stratum") if "stratum" in x else set() for x in (people, self.frame)
         )
-        return sample_diagnostics(
+        table = sample_diagnostics(
             people,
             self.frame,
             next(
@@ -96,6 +102,7 @@ class Question:
             cluster="psu" if "psu" in people else None,
             stratum="stratum" if ours and ours <= theirs else None,
         )
+        return shareable_diagnostics(table, self.fits.smallest_group)
 
     @property
     def _unrecorded(self) -> set[str]:
@@ -125,13 +132,13 @@ def draws_file(folder: Path, question: str, method: str, by: Sequence[str]) -> P
 
 
 def side_by_side(
-    groupings: Sequence[list[str]],
+    fits: QuestionFits,
     plain_means: Sequence[pd.DataFrame | None],
     of_methods: Sequence[Sequence[pd.DataFrame]],
 ) -> pd.DataFrame:
     """A row for each grouping, method, category and group, with the direct estimate beside it."""
     tables = []
-    for by, direct, *estimates in zip(groupings, plain_means, *of_methods, strict=True):
+    for by, direct, *estimates in zip(fits.groupings, plain_means, *of_methods, strict=True):
         table = pd.concat(estimates, ignore_index=True)
         if "category" not in table:
             table.insert(2, "category", "")
@@ -142,5 +149,7 @@ def side_by_side(
             keys = list(table.columns[2 : list(table.columns).index("estimate")])
             direct = direct[[*keys, *_ALONGSIDE]].rename(columns=_ALONGSIDE)
             table = table.merge(direct, how="left", on=keys, validate="many_to_one")
+            # A model may have left out some of those on whom the direct estimate rests.
+            table.loc[table["respondents"] < fits.smallest_group, list(_ALONGSIDE.values())] = None
         tables.append(keyed(table, by=" x ".join(by) or "nation"))
     return pd.concat(tables, ignore_index=True)

@@ -85,8 +85,7 @@ class Analysis:
                 of_methods.append(result)
                 continue
             plain_means, sample = result
-            groupings = self.plan.fits(name).groupings
-            yield name, side_by_side(groupings, plain_means, of_methods), sample
+            yield name, side_by_side(self.plan.fits(name), plain_means, of_methods), sample
             of_methods = []
 
     def _do(self, task: tuple[str, str | None]) -> Any:

@@ -7,6 +7,7 @@ from pydantic import Field, StringConstraints, create_model, field_validator, mo
 
 from poststrat.analysis.frames import FrameChoice
 from poststrat.core.errors import listing
+from poststrat.core.limits import SMALLEST_GROUP
 from poststrat.core.names import Columns, Name, Names, OneOrMore, Unique
 from poststrat.core.roles import ROLES
 from poststrat.core.settings import Settings
@@ -199,6 +200,11 @@ class Estimation(Options):
         "as in `{party: data/party.csv}`. They join the demographics.",
     )
     keep_draws: bool = Field(False, description="Also write the joint draws, under draws/.")
+    smallest_group: int = Field(
+        SMALLEST_GROUP,
+        ge=1,
+        description="The fewest respondents whose raw figures are written, `direct`'s included.",
+    )
 
     @field_validator("by", "shared_clusters", mode="before")
     @classmethod
@@ -228,6 +234,7 @@ class QuestionFits(Options):
     neighbours: Path | None = None
     extended: list[Name] = []  # the variables that the frame is split by
     lines: int | None = None
+    smallest_group: int = SMALLEST_GROUP
 
     @property
     def questions(self) -> list[str]:

@@ -34,11 +34,12 @@ def with_shapes(geography: Geography, collection: Any, what: str) -> Geography:
     )
     parts: dict[str, list[shapely.Polygon]] = {}
     labels: dict[str, str] = {}
-    titles = fields.loc[:, [str(name).lower() == "name" for name in fields]]
-    for row, area in _area_of_each(fields, geography, what).to_dict().items():
+    titles = fields.filter(regex="(?i)^name$").to_numpy()
+    areas = _area_of_each(fields, geography, what)
+    for row, area in zip(areas.index, areas, strict=True):
         if geometry := features[row].get("geometry"):
             parts.setdefault(area, []).extend(_polygons(area, geometry, what))
-        for title in titles.loc[row].dropna():
+        for title in filter(pd.notna, titles[row]):
             labels.setdefault(area, str(title))
     shapes = {area: shapely.MultiPolygon(polygons) for area, polygons in parts.items()}
     if not shapes:

@@ -19,7 +19,7 @@ def projected(shapes: np.ndarray) -> tuple[np.ndarray, list[shapely.Polygon]]:
         centre = np.array([left + (column + 0.5) * side, bottom - (row + 0.6) * side])
         parts[inset] = _fitted(shapely.transform(parts[inset], _equal_areas), centre, 0.8 * side)
         frames.append(shapely.box(*(centre - 0.45 * side), *(centre + 0.45 * side)))
-    return shapely.multipolygons(parts, indices=owner), frames
+    return np.asarray(shapely.multipolygons(parts, indices=owner)), frames
 
 
 def _fitted(parts: np.ndarray, centre: np.ndarray, side: float) -> np.ndarray:

@@ -12,3 +12,7 @@ def refuse_over(count: int, most: int, subject: str, unit: str, advice: str = ""
     if count > most:
         message = f"{subject} has {count:,} {unit}, more than the limit of {most:,}. {advice}"
         raise DataError(message.rstrip())
+
+
+# Files that are made for sharing hold no raw figure for fewer respondents.
+SMALLEST_GROUP = 5

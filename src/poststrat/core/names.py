@@ -1,10 +1,20 @@
 """Names in the config, which become parts of paths."""
 
+import re
+import unicodedata
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from poststrat.core.errors import listing
+
+
+def words(text: str) -> list[str]:
+    """Split text of any script into lower-case words, which may have hyphens inside them."""
+    # Python's \w leaves out the marks with which many scripts write their vowels.
+    signs = unicodedata.normalize("NFKC", text).lower()
+    kept = "".join(x if x == "-" or unicodedata.category(x)[0] in "LMN" else " " for x in signs)
+    return re.findall(r"[^ -]+(?:-[^ -]+)*", kept)
 
 
 def _no_repeats(names: list[str]) -> list[str]:

@@ -56,6 +56,7 @@ class Fit:
     asked: Asked
     used: int  # respondents
     sampled: int | None  # areas with any of them, if the poll records the areas
+    estimated: int  # areas with an estimate
 
     @classmethod
     def all_of(cls, table: pd.DataFrame, about: About, asked: Asked) -> dict[str, "Fit"]:
@@ -67,7 +68,8 @@ class Fit:
             counts = areas.groupby(area)["respondents"].sum(min_count=1).astype(float)
             used = int((nation["respondents"] if len(nation) else counts).sum())
             sampled = int((counts > 0).sum()) if counts.notna().any() else None
-            fits.append(cls(str(method), about, asked, used, sampled))
+            estimated = areas.dropna(subset="estimate")[area].nunique()
+            fits.append(cls(str(method), about, asked, used, sampled, estimated))
         order = list(wording().methods)
         fits.sort(key=lambda x: (order.index(x.kind), x.method != base_method(x.method)))
         return {fit.method: fit for fit in fits}
@@ -196,5 +198,5 @@ class Fit:
             yield "The earlier results predicted one another poorly, so they count for little."
         if lacking := self.gathered("without_history"):
             yield f"There are no earlier results for {series(names.get(x, x) for x in lacking)}."
-        if not self.is_model and self.sampled is not None and self.sampled < len(names):
-            yield f"It has no estimate for {len(names) - self.sampled:,} of the {many}."
+        if not self.is_model and (absent := len(names) - self.estimated):
+            yield f"It has no estimate for {absent:,} of the {many} for want of respondents."

@@ -1,14 +1,15 @@
 """An analysis as files for a paper: titled figures, tables, and its methods in words."""
 
-import re
-from collections.abc import Iterator
-from itertools import count
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import chain, count
 from pathlib import Path
 
 import pandas as pd
 
 from poststrat.charts.drawing import as_files, filled, placed
 from poststrat.charts.specs import Spec, intervals
+from poststrat.core.names import words
 from poststrat.core.progress import progress
 from poststrat.io.storage import atomic, write_csv, write_text
 from poststrat.report import prose
@@ -17,7 +18,7 @@ from poststrat.report.latex import as_latex
 from poststrat.report.question import Question
 from poststrat.report.views import EVERYONE, View
 
-_LONGEST_NAME = 100
+_LONGEST_PART = 90  # bytes, so that a name stays within the 255 that disks allow
 
 
 def write_paper(paper: Path) -> None:
@@ -56,11 +57,11 @@ def figures(question: Question) -> Iterator[tuple[list[str], Spec]]:
         trends.setdefault(tuple(_key(view)), []).append(view)
     for name, views in trends.items():
         view = views[0]
-        if len(views) < 2 or (view.is_by_area and view.nation.get("name") != view.group):
+        if len(views) < 2 or (view.is_by_area and not view.nation):
             continue
         rows = pd.concat([x.rows.assign(time=x.time) for x in views])
         if view.is_by_area:
-            rows = pd.DataFrame([x.nation | {"time": x.time, "name": "Nation"} for x in views])
+            rows = pd.DataFrame([x.nation | {"time": x.time, "name": _nation(x)} for x in views])
         notes = question.notes(view, over_time=True)
         yield (
             ["trend", *name],
@@ -72,18 +73,22 @@ def _key(view: View) -> list[str]:
     return [view.method, view.category, view.group * (view.group != EVERYONE)]
 
 
+def _nation(view: View) -> str:
+    return "Nation" if view.nation["name"] == EVERYONE else f"Nation, {view.nation['name']}"
+
+
 def _write_table(question: Question, view: View, stem: Path) -> None:
     measure, rows = question.measure, view.rows
     if view.nation:
-        name = "Nation" if view.nation["name"] == EVERYONE else f"Nation, {view.nation['name']}"
         rows = pd.concat(
-            [pd.DataFrame([view.nation | {"name": name, "code": ""}]), rows], ignore_index=True
+            [pd.DataFrame([view.nation | {"name": _nation(view), "code": ""}]), rows],
+            ignore_index=True,
         )
     headings = {"estimate": "Estimate", "lower": "Lower", "upper": "Upper", "raw": "Raw mean"}
     if question.asked.is_weighted:
         headings["direct"] = "Weighted mean"
     amounts = rows[list(headings)].astype(float).rename(columns=headings)
-    table = pd.concat([rows["name"].rename(view.noun.capitalize()), amounts], axis=1)
+    table = pd.concat([rows["name"].rename(view.noun[0].upper() + view.noun[1:]), amounts], axis=1)
     table.insert(4, "Respondents", rows["respondents"].astype("Int64"), allow_duplicates=True)
     numbers = table.copy()
     if view.is_by_area:
@@ -108,8 +113,19 @@ class _Names:
         self._taken: set[str] = set()
 
     def new(self, *parts: str) -> str:
-        words = re.findall(r"[a-z0-9]+(?:-[a-z0-9]+)*", " ".join(parts).lower())
-        stem = "_".join(words)[:_LONGEST_NAME] or "question"
-        name = next(x for n in count(1) if (x := stem + f"_{n}" * (n > 1)) not in self._taken)
+        plain = _stem(part if words(part) else _spelled_out(part) for part in parts)
+        spelled = _stem(map(_spelled_out, parts))
+        names = chain([plain, spelled], (f"{plain}_{number}" for number in count(2)))
+        name = next(x for x in names if x not in self._taken)
         self._taken.add(name)
         return name
+
+
+def _stem(parts: Iterable[str]) -> str:
+    joined = ("_".join(words(part)).encode()[:_LONGEST_PART] for part in parts)
+    return "_".join(filter(None, (part.decode(errors="ignore") for part in joined)))
+
+
+def _spelled_out(label: str) -> str:
+    """Name the signs, as they alone may tell two labels apart."""
+    return "".join(x if words(x) or x == " " else f" {unicodedata.name(x, '')} " for x in label)

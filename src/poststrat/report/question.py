@@ -38,8 +38,7 @@ class Question:
         return next(iter(self.fits.values()))
 
     def title(self, view: View) -> str:
-        answer = view.category.replace("_", " ")
-        return ": ".join(filter(None, [self.asked.wording or self.name, answer]))
+        return ": ".join(filter(None, [self.asked.wording or self.name, view.category]))
 
     def notes(self, view: View, over_time: bool = False) -> list[str]:
         """What a figure must say if it travels alone. The first line names the fit."""
@@ -52,7 +51,9 @@ class Question:
         if view.is_by_area and (recorded := self.fits[view.method].first("projected_from")):
             parts.append(f"projected from {plural(recorded)}")
         polls = "; ".join(self.about.surveys.values())
-        source = f"{polls}. {self.fits[view.method].used:,} respondents."
+        shown = [x for x in self.views if x.series == view.series] if over_time else [view]
+        counts = [x.respondents for x in shown if x.respondents is not None]
+        source = f"{polls}. {sum(counts):,} respondents." if counts else f"{polls}."
         return [
             " \u00b7 ".join(filter(None, parts)),
             f"{'Synthetic data. ' * bool(self.about.synthetic)}Source: {source}",

@@ -4,7 +4,7 @@ import pandas as pd
 
 MIX = (
     "The mix distance is the share of an area's respondents who would have to change stratum for "
-    "its sample to match its adults."
+    "its sample to match its adults. It is withheld where they are very few."
 )
 
 
@@ -33,4 +33,4 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
 def _heading(column: str) -> str:
     kind, _, stratum = column.partition("_")
     whose = {"sampled": "in the sample", "true": "in the frame"}.get(kind)
-    return (f"{stratum}, {whose}" if whose and stratum else column).replace("_", " ")
+    return f"{stratum}, {whose}" if whose and stratum else column.replace("_", " ")

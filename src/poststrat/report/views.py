@@ -33,8 +33,20 @@ class View:
     noun: str  # what a row is
     is_by_area: bool
     rows: pd.DataFrame
-    nation: dict[str, Any]  # a row for the same people if there is one, or else for everyone
+    nation: dict[str, Any]  # the row for all of the view's people together
     ends: tuple[float, float] = (0, 1)  # of the colours, which all times share
+
+    @property
+    def series(self) -> tuple[str, str, str]:
+        """What the views of one trend have in common."""
+        return self.method, self.category, self.group
+
+    @property
+    def respondents(self) -> int | None:
+        """How many stand behind the rows. Those of a projection are known only nationally."""
+        counts = self.rows["respondents"].dropna()
+        total = counts.sum() if len(counts) else self.nation.get("respondents")
+        return None if total is None else int(total)
 
 
 def group_columns(table: pd.DataFrame) -> list[str]:
@@ -85,12 +97,8 @@ def _in_context(
     view: View, others: list[View], nations: dict[tuple[str, ...], dict[str, Any]]
 ) -> View:
     fit = view.category, view.method, view.time
-    series = [
-        x.rows["estimate"].to_numpy()
-        for x in others
-        if (x.category, x.method, x.group) == (view.category, view.method, view.group)
-    ]
-    nation = nations.get((*fit, view.group)) or nations.get((*fit, EVERYONE), {})
+    series = [x.rows["estimate"].to_numpy() for x in others if x.series == view.series]
+    nation = nations.get((*fit, view.group if view.is_by_area else EVERYONE), {})
     return replace(view, nation=nation, ends=colour_ends(pd.Series(np.concatenate(series))))
 
 

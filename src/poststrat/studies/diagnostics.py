@@ -3,6 +3,7 @@
 import pandas as pd
 
 from poststrat.analysis.diagnostics import sample_diagnostics
+from poststrat.analysis.disclosure import shareable_diagnostics
 from poststrat.analysis.runs import keyed
 from poststrat.core.vocabulary import fifty_states
 from poststrat.surveys.recoded import Recoded
@@ -16,4 +17,4 @@ def poll_diagnostics(name: str, poll: Recoded, frame: pd.DataFrame) -> pd.DataFr
         cluster="psu" if "psu" in survey else None,
         stratum="stratum" if "stratum" in survey and "stratum" in frame else None,
     )
-    return keyed(table, survey=name, year=poll.year)
+    return keyed(shareable_diagnostics(table), survey=name, year=poll.year)

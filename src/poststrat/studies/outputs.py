@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import pandas as pd
 from pydantic import PlainValidator
 
+from poststrat.analysis.disclosure import shareable_estimates
 from poststrat.surveys.recoded import Recoded
 
 
@@ -43,5 +44,9 @@ def finished(
     estimates: pd.DataFrame, area: str, scores: pd.DataFrame, summary: str, **further: pd.DataFrame
 ) -> dict[str, Any]:
     """What a study's scoring returns."""
-    tables = {"estimates": estimates.astype({area: "str"}), "scores": scores, **further}
+    tables = {
+        "estimates": shareable_estimates(estimates).astype({area: "str"}),
+        "scores": scores,
+        **further,
+    }
     return tables | {"summary": summary}

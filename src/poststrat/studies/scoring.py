@@ -24,7 +24,8 @@ def score(
 
     With `relative`, errors are net of the nation's, and absolute ones are given beside them.
     Each method is compared with `mrp`, or with what `compare` names, on the areas that both have.
-    A column `truth_se` widens the intervals for coverage by the truth's own sampling error.
+    A column `truth_se` widens the intervals for coverage by the truth's own sampling error,
+    and the scores then say which were `widened`.
     """
     # A simulation has thousands of fits, so all are scored at once, each known by a number.
     run = estimates.groupby(keys, sort=False, dropna=False).ngroup().to_numpy()
@@ -44,6 +45,8 @@ def score(
         return fits.get_indexer(pd.MultiIndex.from_arrays([run[first], others]))
 
     scores = scores.join(_accuracy(errors)).fillna({"areas": 0}).astype({"areas": int})
+    if "truth_se" in estimates:
+        scores["widened"] = (estimates["truth_se"] > 0).groupby(fit).any()
     if relative:
         scores["mae_absolute"], scores["rmse_absolute"] = _mae_and_rmse(errors["absolute_error"])
     if (methods == DIRECT).any():
@@ -122,17 +125,39 @@ def _change(errors: pd.DataFrame, reference: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def summary_table(scores: pd.DataFrame, by: list[str], scale: int = 100) -> pd.DataFrame:
-    """Mean scores as text for people: errors in points, shares in per cent."""
+def summary_table(
+    scores: pd.DataFrame, by: list[str], scale: int = 100, bases: Mapping[str, str] | None = None
+) -> pd.DataFrame:
+    """Write mean scores for people, with errors in points and shares in per cent.
+
+    Each MAE, as it is shown, is set against that of `mrp`. With `bases`, it is set against the one
+    that they name for its level of the last of `by`.
+    """
     formats = {
-        "mae": ("MAE", lambda x: f"{scale * x:.2f}"),
-        "rmse": ("RMSE", lambda x: f"{scale * x:.2f}"),
-        "correlation": ("correlation", "{:.2f}".format),
-        "coverage": ("90% coverage", "{:.0%}".format),
-        "mae_change_share": ("MAE vs MRP", "{:+.1%}".format),
-        "areas": ("areas", "{:.0f}".format),
+        "mae": ("MAE", "{:.2f}"),
+        "rmse": ("RMSE", "{:.2f}"),
+        "correlation": ("correlation", "{:.2f}"),
+        "coverage": (coverage_heading(scores), "{:.0%}"),
+        "mae_change_share": ("MAE vs base" if bases else "MAE vs MRP", "{:+.1%}"),
+        "areas": ("areas", "{:.0f}"),
     }
     shown = [name for name in formats if name in scores]
-    means = scores.groupby(by, sort=False)[shown].mean()
-    texts = {formats[x][0]: means[x].map(formats[x][1], na_action="ignore") for x in shown}
-    return pd.DataFrame(texts).fillna("-").reset_index()
+    means = scores.groupby(by, sort=False, as_index=False)[shown].mean()
+    errors = means.columns.intersection(["mae", "rmse"])
+    means[errors] = (scale * means[errors]).round(2)
+    if "mae_change_share" in shown:
+        own = means[by[-1]]
+        base = own.map(bases) if bases else own.map(lambda _: REFERENCE_METHOD)
+        theirs = means[by].assign(**{by[-1]: base}).merge(means, how="left", on=by)["mae"]
+        means["mae_change_share"] = (means["mae"] / theirs - 1).where(own != base)
+    texts = {formats[x][0]: means[x].map(formats[x][1].format, na_action="ignore") for x in shown}
+    return means[by].join(pd.DataFrame(texts).fillna("-"))
+
+
+def coverage_heading(scores: pd.DataFrame) -> str:
+    return "90% coverage (widened)" if is_widened(scores) else "90% coverage"
+
+
+def is_widened(scores: pd.DataFrame) -> bool:
+    """Whether any of this coverage was counted on intervals widened by the truth's own error."""
+    return "widened" in scores and bool(scores["widened"].any())

@@ -15,7 +15,7 @@ from poststrat.surveys.codes import Codes, CodeSet, as_code, clashes
 CODINGS = ("name", "postal", "fips", "icpsr", "gallup")
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 # Names become columns, formula terms and parts of file names.
-Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
+Name = Annotated[str, StringConstraints(pattern=r"^\p{L}\w*$")]
 
 
 class Variable(Settings):
@@ -237,8 +237,8 @@ class Question(Coded):
             raise ValueError("only a continuous question or a scale has values")
         elif self.type == "binary" and not set(self.codes) == set(self.answers) == {"yes", "no"}:
             raise ValueError("the answers to a binary question are yes and no")
-        elif len(self.codes) < 2 or not all(f"_{each}".isidentifier() for each in self.answers):
-            raise ValueError("give two or more categories, named in letters, digits and _")
+        elif len(self.codes) < 2:
+            raise ValueError("give two or more categories")
         elif self.type == "ordinal" and self.answers != list(self.codes):
             raise ValueError("dont_know has no place in the order: count it as missing or a code")
         return self

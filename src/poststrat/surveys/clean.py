@@ -152,11 +152,10 @@ def _question(poll: CleanPoll, column: pd.Series) -> dict[str, Any]:
                 f"Column {column.name!r} of {poll.file} has 1 and 2. Code yes as 1 and no as 0."
             )
         return block | {"type": "continuous", "values": f"{words[0]}..{words[-1]}"}
-    names = {re.sub(r"\W+", "_", word): word for word in words}
     is_mixed = not all(isinstance(code, str) for code in codes)
-    if is_mixed or len(names) < len(words) or len(words) > MOST_CATEGORIES:
+    if is_mixed or len(words) > MOST_CATEGORIES:
         raise ConfigError(
             f"Column {column.name!r} of {poll.file} has {listing(words)}. A clean answer is 0 or "
             f"1, yes or no, a number, or one of up to {MOST_CATEGORIES} words. {_ADVICE}"
         )
-    return block | {"type": "categorical", "codes": names}
+    return block | {"type": "categorical", "codes": _own_levels(column)}

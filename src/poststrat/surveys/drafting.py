@@ -8,6 +8,7 @@ from pathlib import Path
 
 from poststrat.core.errors import ConfigError, DataError
 from poststrat.core.limits import MOST_RESPONDENTS
+from poststrat.core.names import words
 from poststrat.core.vocabulary import demographic_levels, hispanic_level
 from poststrat.frames.requests import FIRST_FOUR_RACE_YEAR
 from poststrat.io.storage import write_text
@@ -86,7 +87,7 @@ def _question_names(variables: Sequence[str]) -> dict[str, str]:
     """A name for each variable's question that no other column of the survey has."""
     names: dict[str, str] = {}
     for variable in variables:
-        name = re.sub("[^a-z0-9]", "_", variable.lower())[:MOST_NAME_LENGTH]
+        name = "_".join(words(variable)).replace("-", "_")[:MOST_NAME_LENGTH]
         name = name if name[:1].isalpha() else f"q_{name}"
         while name in (*names, *DESIGN_COLUMNS, *DEMOGRAPHICS):
             name = f"q_{name}"

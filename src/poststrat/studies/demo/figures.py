@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from poststrat.analysis.disclosure import shareable_estimates
 from poststrat.analysis.tiles import mapped
 from poststrat.charts import drawing
 from poststrat.charts.areas import Areas
@@ -19,7 +20,8 @@ from poststrat.studies.scoring import score, summary_table
 
 SCORES_CAPTION = (
     "MAE is the mean absolute error and RMSE the root mean squared error, in points. MAE vs MRP "
-    "compares the MAE with that of mrp. direct has no estimate for an area without respondents."
+    "compares the MAE with that of mrp. direct has no estimate for an area without respondents. "
+    "For the real data, coverage is of intervals widened by the whole survey's own sampling error."
 )
 _MAP_WIDTH = 420
 
@@ -29,8 +31,8 @@ def write_demo(real: Stored, synthetic: Stored, truth: Path, tiles: Path, page: 
     folder, synthetic = page.parent, synthetic.merge(pd.read_csv(truth)).assign(repeat=1)
     both = pd.concat([real.assign(data="real"), synthetic.assign(data="synthetic")])
     scores = score(both, ["data", "survey", "question", "repeat"], "state")
-    table = summary_table(_against_mrp(scores), ["data", "method"])
-    tables = {data: rows.drop(columns="data") for data, rows in table.groupby("data")}
+    table = summary_table(scores, ["data", "method"])
+    tables = {data: summary_table(rows, ["method"]) for data, rows in scores.groupby("data")}
     first = real[(real["repeat"] == 1) & (real["size"] == real["size"].iloc[0])]
     sections = [
         Section(
@@ -72,13 +74,6 @@ def write_demo(real: Stored, synthetic: Stored, truth: Path, tiles: Path, page: 
     )
 
 
-def _against_mrp(scores: pd.DataFrame) -> pd.DataFrame:
-    """The change between the means that the table shows, and not the mean of each run's change."""
-    mae = scores.groupby(["data", "method"])["mae"].transform("mean").round(4)
-    of_mrp = mae.where(scores["method"] == "mrp").groupby(scores["data"]).transform("max")
-    return scores.assign(mae_change_share=(mae / of_mrp - 1).where(scores["method"] != "mrp"))
-
-
 def _figures(
     table: pd.DataFrame, preferred: str, map_file: Path | None, truth: str
 ) -> dict[str, bytes | list[bytes]]:
@@ -100,5 +95,5 @@ def _figures(
             drawing.as_svg(placed(filled(spec, rows, title), maps[0], ends))
             for title, rows in panels.items()
         ]
-    against = estimates_against_truth(table, f"{truth} (%)")
+    against = estimates_against_truth(shareable_estimates(table), f"{truth} (%)")
     return figures | {f"Each method against the {truth.lower()}.": as_svg(against)}

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from poststrat.analysis.context import with_context
+from poststrat.analysis.disclosure import shareable_estimates
 from poststrat.analysis.runs import keyed
 from poststrat.analysis.sampling import Sampling
 from poststrat.analysis.state_tables import earlier_lean, election_history
@@ -100,7 +101,10 @@ def evaluate(
     estimates: Stored, diagnostics: Stored, results: Stored, settings: Elections, skipped: list[str]
 ) -> dict[str, Any]:
     table, scores = score_elections(estimates, results, settings)
-    further = {"table": table.drop(columns="record"), "diagnostics": diagnostics}
+    further = {
+        "table": shareable_estimates(table).drop(columns="record"),
+        "diagnostics": diagnostics,
+    }
     return finished(table, "state", scores, _summary(scores, skipped), **further)
 
 

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from poststrat.core.errors import ConfigError, listing
+from poststrat.core.limits import SMALLEST_GROUP
 
-# A smaller group's shares would come close to describing a person.
-SMALLEST_SHOWN = 5
 COLUMNS = ["state", "cluster", "respondents", "suppressed", "stratum", "answered", "share_yes"]
 
 
@@ -34,7 +33,7 @@ def who_represents(
     clusters = sorted((people for _, people in groups), key=lambda x: (x["psu"].hasnans, -len(x)))
     rows = []
     for number, people in enumerate(clusters, 1):
-        shown = len(people) >= SMALLEST_SHOWN
+        shown = len(people) >= SMALLEST_GROUP
         row: dict[str, object] = {
             "state": state,
             "cluster": None if people["psu"].hasnans else number,
@@ -54,9 +53,9 @@ def _detail(
         "stratum": ", ".join(sorted(set(people["stratum"].dropna()))),
         "answered": people[question].count(),
     }
-    if people[question].count() >= SMALLEST_SHOWN:
+    if people[question].count() >= SMALLEST_GROUP:
         detail["share_yes"] = people[question].mean()
     for name in demographics:
-        if len(known := people[name].dropna()) >= SMALLEST_SHOWN:
+        if len(known := people[name].dropna()) >= SMALLEST_GROUP:
             detail |= {f"{name}_{x}": (known == x).mean() for x in sorted(set(frame[name]))}
     return detail

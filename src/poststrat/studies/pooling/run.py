@@ -114,11 +114,12 @@ def score_pooling(
 
 def evaluate(estimates: Stored, results: Stored, share: str, skipped: list[str]) -> dict[str, Any]:
     estimates, scores = score_pooling(estimates, results, share)
-    table = summary_table(scores, ["method", "design"]).sort_values("method", kind="stable")
-    text = table.rename(columns={"MAE vs MRP": "MAE vs base"}).to_string(index=False)
+    table = summary_table(scores, ["method", "design"], bases=BASES).sort_values(
+        "method", kind="stable"
+    )
     parts = [
         f"Pooling: means over {', '.join(scores['survey'].unique())}",
-        text,
+        table.to_string(index=False),
         "Errors are in points, relative to national support. Splitting one poll is an analogue\n"
         "of the paper's Gallup plus ANES. Compare designs within a method: repeats may differ.",
     ]

@@ -24,6 +24,7 @@ from poststrat.report.verdicts import (
 from poststrat.studies.registry import STUDIES_DIR
 from poststrat.studies.replication.outline import outline, place_in
 from poststrat.studies.results import Results, select
+from poststrat.studies.scoring import is_widened
 
 # What each statistic is called, and how its values are written.
 STATISTICS = {
@@ -114,6 +115,7 @@ class Finding:
     interval: Interval
     text: str
     surveys: list[str]
+    is_widened: bool
 
 
 @dataclass(frozen=True)
@@ -144,7 +146,9 @@ class Evidence:
         if not isnan(found.lower) and measure.statistic != "minimum":
             text += f" ({measure.written(found.lower)} to {measure.written(found.upper)})"
         surveys = sorted(pairs["survey"].dropna().unique()) if "survey" in pairs else []
-        return Finding(found, text + setting, surveys)
+        return Finding(
+            found, text + setting, surveys, measure.column == "coverage" and is_widened(pairs)
+        )
 
     def judge(self, claim: Claim, data: Dataset) -> dict[str, object]:
         measure, study = claim.measure, self.studies.get(data.study)
@@ -172,6 +176,7 @@ class Evidence:
         word, note = verdict(found.interval, claim.above, claim.below, claim.size)
         return row | {
             **asdict(found.interval),
+            "measure": str(row["measure"]) + " of widened intervals" * found.is_widened,
             "ours": found.text,
             "beside": "; ".join(f"{label}: {x.text}" for label, x in others.items() if x),
             "source": f"{data.text} ({', '.join([counted, *found.surveys])})",

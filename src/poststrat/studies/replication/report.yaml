@@ -30,6 +30,8 @@ terms:
   MAE: Mean absolute error. How far an area's estimate is from the truth on average, in percentage points for shares.
   MSE, RMSE: Mean squared error, and its square root. They count large misses more heavily than MAE does.
   Coverage: The share of areas whose 90% interval holds the truth. It should be near 90%.
+  Widened: Where the truth is a survey's own mean, each interval is widened by that mean's sampling error before coverage is counted.
+  MAE vs MRP: The change from the MAE of mrp in the same table. That of direct is over the areas with respondents alone.
   Relative to the nation: Each area's distance from the national figure is scored, so a poll that is two points off everywhere is not penalised.
   Analogue: A test on other data than the paper's, which we could not obtain.
   Development and held-out data: The polls on which auto was designed, and those that were set aside to test it.
@@ -62,7 +64,7 @@ columns:
   data: development, held_out or synthetic; empty where the split does not apply
   method: The estimator, or a baseline that uses no poll
   state: The area
-  estimate: The area's share or mean
+  estimate: The area's share or mean. That of direct is withheld for under five respondents
   uncalibrated: The estimate before calibration to a known result
   sd: The estimate's standard deviation
   lower: The lower end of the interval, which is 90% for estimates and 95% for claims and targets
@@ -84,6 +86,7 @@ columns:
   correlation: The correlation of estimates and truth
   areas: Areas scored
   coverage: The share of areas whose 90% interval covers the truth
+  widened: Whether coverage is of intervals widened by truth_se
   compared_with: What the change columns are measured against
   mae_change: The difference in mean absolute error
   mae_change_share: That difference, as a share of the other's error

@@ -11,7 +11,7 @@ from poststrat.analysis.sampling import Sampling
 from poststrat.core.vocabulary import fifty_states, us_states
 from poststrat.studies.fitting import run_methods
 from poststrat.studies.outputs import Stored, StoredSurvey, finished
-from poststrat.studies.scoring import score
+from poststrat.studies.scoring import coverage_heading, score
 from poststrat.studies.time import Years
 from poststrat.surveys.recoded import Recoded
 
@@ -68,7 +68,7 @@ def evaluate(estimates: Stored, compare: dict[str, str]) -> dict[str, Any]:
     errors = (100 * scores["rmse"]) ** 2
     table = errors.groupby([scores["method"], scores["question"]], sort=False).mean().unstack()
     table["all"] = table.mean(axis="columns")
-    table["90% coverage"] = (
+    table[coverage_heading(scores)] = (
         scores.groupby("method")["coverage"].mean().map("{:.0%}".format, "ignore")
     )
     text = table.rename_axis(columns=None).to_string(float_format="{:.1f}".format, na_rep="-")
