@@ -104,6 +104,11 @@ def test_a_chart_that_cannot_be_drawn_says_why(estimate):
         ({"where": {"state": "x"}}, ConfigError, "No row has state 'x'"),
         ({"shapes": "map.geojson"}, ConfigError, "GeoJSON"),
         ({"shapes": {"features": [{"id": "x", "geometry": square(0, 0)}]}}, DataError, "no state"),
+        (
+            {"shapes": {"features": [{"id": "s00", "geometry": square(np.inf, 0)}]}},
+            DataError,
+            "Polygon",
+        ),
     ]:
         with pytest.raises(error, match=message):
             result.plot(**arguments)

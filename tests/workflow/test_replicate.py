@@ -156,7 +156,7 @@ def test_two_strata_change_cmrp_and_leave_mrp_alone(results):
 def test_the_diagnostics_list_unsampled_states_too(results):
     table = pd.read_csv(results / "elections/diagnostics.csv")
     assert table.groupby("survey").size().tolist() == [50] * 6
-    assert table["mix_distance"].isna().equals(table["respondents"] == 0)
+    assert table["mix_distance"].isna().equals(table["respondents"] < 5)
 
 
 def test_every_frame_is_built(results):

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import shapely
 from shapely.errors import ShapelyError
@@ -100,6 +101,7 @@ def _polygons(area: str, geometry: Any, what: str) -> list[shapely.Polygon]:
         parts = []
     while any(hasattr(part, "geoms") for part in parts):
         parts = list(shapely.get_parts(parts))
-    if polygons := [x for x in parts if isinstance(x, shapely.Polygon) and not x.is_empty]:
+    polygons = [x for x in parts if isinstance(x, shapely.Polygon) and not x.is_empty]
+    if polygons and np.isfinite(shapely.get_coordinates(polygons)).all():
         return polygons
     raise DataError(f"In the {what}, {area!r} is not a Polygon or MultiPolygon.")
