@@ -77,6 +77,14 @@ def test_no_mean_or_limit_leaves_the_scale(data, method):
         assert table["upper"].max() <= 10
 
 
+def test_categories_are_ranked_when_nothing_else_is_left_to_rank(ordered):
+    ranks, width = ordered.ranks(within=["state", "sex"]), len(ordered.record.categories)
+    winners = ordered.draws[:width].argmax(axis=0)
+    assert list(ranks["first"][:width]) == pytest.approx(np.bincount(winners, None, width) / 500)
+    among_states = ordered.ranks(within="sex").groupby(["sex", "category"])["first"].sum()
+    assert among_states.to_numpy() == pytest.approx(1)
+
+
 def test_contrasts_chances_and_ranks_are_those_of_the_draws(ordered):
     result = ordered.share("always")
     women, men = result.draws[::2], result.draws[1::2]

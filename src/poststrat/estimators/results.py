@@ -13,6 +13,7 @@ from poststrat.core.errors import ConfigError, listing
 from poststrat.estimators.area_means import Means
 from poststrat.estimators.export import as_inference_data, write_draws
 from poststrat.estimators.intervals import interval_ends, summary_table
+from poststrat.estimators.options import as_list
 from poststrat.estimators.record import Record
 from poststrat.multilevel.families import BINOMIAL, SCALE, Family
 
@@ -121,18 +122,18 @@ class Estimates:
         """Each group's median `rank` (1 is highest), its interval, and its chance to be `first`.
 
         Args:
-            within: Columns within whose levels to rank, such as the year. Categories always are.
+            within: Columns within whose levels to rank, such as the year. Each category is ranked
+                apart, unless `within` leaves only the categories to rank.
             level: Of the intervals; by default, that of the estimates.
 
         Example:
             >>> result.ranks(within="race")
         """
         keys, draws = self.keys, self._draws()
-        apart = [
-            *([within] if isinstance(within, str) else within),
-            *[CATEGORY] * self._has_categories,
-        ]
+        apart = as_list(within)
         self._named(dict.fromkeys(apart))
+        if self._has_categories and keys.duplicated([*apart, CATEGORY]).any():
+            apart = as_list([*apart, CATEGORY])
         result, ends = np.full((len(keys), 4), np.nan), interval_ends(level or self.record.level)
         for rows in keys.groupby(apart or (lambda row: 0)).indices.values():
             known = np.asarray(rows)[~np.isnan(draws[rows, 0])]
