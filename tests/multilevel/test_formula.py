@@ -23,6 +23,20 @@ def test_reads_crossed_nested_and_interacted_terms():
         ("(x|g)", "(1 + x|g)"),
         ("(x + z||g)", "(1|g) + (0 + x|g) + (0 + z|g)"),
         ("(x - 1|a/b)", "(0 + x|a) + (0 + x|a:b)"),
+        ("(a + b) * c", "a + b + c + a:c + b:c"),
+        ("(a + b):(c + d)", "a:c + a:d + b:c + b:d"),
+        ("(a + b + c)^2", "a + b + c + a:b + a:c + b:c"),
+        ("(a + b + c)^2 - b:a", "a + b + c + a:c + b:c"),
+        ("a*b*c - (a + b):c", "a + b + c + a:b + a:b:c"),
+        ("a/b/c", "a + a:b + a:b:c"),
+        ("(a + b)/c", "a + b + a:b:c"),
+        ("a/(b + c)", "a + a:b + a:c"),
+        ("a + b %in% a", "a + b:a"),
+        ("a - a + b - c", "b"),
+        ("0 + a + 1", "a"),
+        ("(a - 1) * b + (1|g)", "0 + a + b + a:b + (1|g)"),
+        ("((a + b)^2|g)", "(1 + a + b + a:b|g)"),
+        ("(1|a/(b + c))", "(1|a) + (1|a:b) + (1|a:c)"),
         ("rw(t|g)", "(1|g) + rw(t|g)"),
         ("rw(t|g) + (x|g)", "rw(t|g) + (1 + x|g)"),
     ],
@@ -54,16 +68,19 @@ def test_prints_what_it_read(text):
     ("text", "reason"),
     [
         ("y ~ (0|state)", "an intercept or a slope"),
-        ("y ~ (1 + x)", "brackets must hold"),
+        ("y ~ a * (1|g)", "can only be added"),
+        ("y ~ age + age^2", "compute a square"),
+        ("y ~ (a + b)^x", "expected a power"),
+        ("y ~ a:(1)", "only columns"),
         ("y ~ rw(year|year)", "both the time and the group"),
         ("y ~ log(x)", "compute it as a column"),
         ("y x", "expected '~'"),
         ("y ~ x +", "at the end"),
         ("y ~ (1|state", r"expected '\)'"),
-        ("y ~ x - z", "only the intercept"),
+        ("y ~ x - (1|g)", "can only be added"),
         ("y ~ y", "also a predictor"),
         ("cbind(a, n - b) ~ 1", "total - yes"),
-        ("y ~ " + "*".join("abcdefgh"), "at most"),
+        ("y ~ " + "*".join("abcdefgh"), "more than 200 terms"),
         ("y ~ 0", "no terms"),
     ],
 )
@@ -75,7 +92,9 @@ def test_says_what_it_cannot_read(text, reason):
 @settings(max_examples=500)
 @given(
     st.lists(
-        st.sampled_from([*"ab01()|:/*+-`,~ ", "(1|", "factor(", "cbind(", "rw(", "car(", "||"]),
+        st.sampled_from(
+            [*"ab012^()|:/*+-`,~ ", "%in%", "(1|", "factor(", "cbind(", "rw(", "car(", "||"]
+        ),
         max_size=12,
     )
 )
@@ -113,7 +132,7 @@ def test_arbitrary_text_is_read_or_refused(text):
 @pytest.mark.parametrize("piece", ["(", "`", "`a", "a/", "a*", "a:", "a+", "factor(", "(1|"])
 def test_a_huge_formula_is_refused_at_once(piece):
     start = time.process_time()
-    for text in ("y ~ " + piece * 50_000 + "~", "y ~ (1|" + piece * 50_000):
+    for text in ("y ~ " + piece * 50_000 + "~", "y ~ (1|" + piece * 4_000):
         with pytest.raises(FormulaError):
             parse(text)
     assert time.process_time() - start < 2

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import product
 
 from poststrat.core.errors import FormulaError
 from poststrat.multilevel.terms import (
@@ -15,12 +15,12 @@ from poststrat.multilevel.terms import (
 )
 
 MAX_TERMS = 200
-MAX_CROSSED = 6
+MAX_TOKENS = 10_000
 # A covariate that a weighted cluster sample adds to its model. It is zero in the population.
 CLUSTER_WEIGHT = "(cluster's weight)"
 
 _QUOTED = r"`(?:[^`]|``)+`"  # a backtick within a name is written twice
-_TOKEN = re.compile(rf"{_QUOTED}|[\w.]+|\|\||\S")
+_TOKEN = re.compile(rf"{_QUOTED}|[\w.]+|\|\||%in%|\S")
 _NAME = re.compile(f"{_QUOTED}|{PLAIN_NAME.pattern}")
 
 
@@ -83,34 +83,40 @@ def parse(text: str) -> Formula:
 def parse_random(text: str) -> list[Term]:
     """Read random terms alone, such as (1 + x | g)."""
     parser = _Parser(text)
-    intercept, fixed, random = parser.sum_of_terms()
-    if fixed or not intercept:
+    fixed = parser.right_side()
+    if fixed or not parser.intercept:
         raise parser.error("it must hold random terms alone")
-    return random
+    return parser.random
 
 
 class _Parser:
+    """The operators bind as in R: `^`, then `:`, `%in%`, `*` and `/`, and last `+` and `-`."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.tokens: list[str] = _TOKEN.findall(text)[::-1]
         self.factors: set[str] = set()
+        self.intercept = True
+        self.random: list[Term] = []
+        if len(self.tokens) > MAX_TOKENS:
+            raise self.error("it is too long")
 
     def formula(self) -> Formula:
         outcome, failures, trials = self.left_side()
         self.expect("~")
-        intercept, fixed, random = self.sum_of_terms()
+        fixed = self.right_side()
         formula = Formula(
             outcome,
             failures,
             trials,
-            intercept,
-            unique_interactions(sorted(fixed, key=len)),
-            complete_terms(random),
+            self.intercept,
+            tuple(sorted(fixed, key=len)),
+            complete_terms(self.random),
             frozenset(self.factors),
         )
         if outcome in formula.predictors:
             raise self.error(f"the outcome {outcome!r} is also a predictor")
-        if not (intercept or fixed or random):
+        if not (self.intercept or fixed or self.random):
             raise self.error("it has no terms")
         return formula
 
@@ -126,26 +132,89 @@ class _Parser:
         self.expect(")")
         return (successes, None, second) if is_total else (successes, second, None)
 
-    def sum_of_terms(self, within: bool = False) -> tuple[bool, list[Interaction], list[Term]]:
-        """Up to the end; or, `within` brackets, up to the bar."""
-        intercept = True
-        fixed: list[Interaction] = []
-        random: list[Term] = []
+    def right_side(self) -> list[Interaction]:
+        """Read to the end, and return the fixed terms."""
+        try:
+            fixed = self.sum(takes_random=True)
+        except RecursionError:
+            raise self.error("its brackets are nested too deeply") from None
+        if self.tokens:
+            self.expect("+")
+        return fixed
+
+    def sum(self, takes_random: bool = False) -> list[Interaction]:
+        """Return the fixed terms, and note any random terms and what becomes of the intercept."""
+        terms: list[Interaction] = []
+        adds = not self.accept("-")
         while True:
-            if self.accept("-"):
-                self.expect("1", "only the intercept can be subtracted, as '- 1'")
-                intercept = False
+            if self.accept("1"):
+                self.intercept = adds
             elif self.accept("0"):
-                intercept = False
-            elif not within and (terms := self.random_terms()):
-                random += terms
-            elif not self.accept("1"):
-                fixed += self.fixed_effects()
-            self.check_count(len(fixed) + len(random))
-            if not self.tokens or (within and self.tokens[-1] in ("|", "||")):
-                return intercept, fixed, random
-            if self.tokens[-1] != "-":
-                self.expect("+", "brackets must hold a term such as (1|state)" * within)
+                self.intercept = not adds
+            elif adds and takes_random and (random := self.random_terms()):
+                self.random += random
+            elif adds:
+                terms += self.crossing()
+            else:
+                removed = set(map(frozenset, self.crossing()))
+                terms = [term for term in terms if frozenset(term) not in removed]
+            terms = self.distinct(terms)
+            if self.accept("-") or self.accept("+", "-"):
+                adds = False
+            elif not (adds := self.accept("+")):
+                return terms
+
+    def crossing(self) -> list[Interaction]:
+        terms = self.nesting()
+        while self.tokens and self.tokens[-1] in ("*", "/"):
+            operator, right = self.tokens.pop(), self.nesting()
+            if operator == "*":
+                terms = self.distinct([*terms, *right, *self.products(terms, right)])
+            else:
+                terms = self.distinct([*terms, *self.products([sum(terms, ())], right)])
+        return terms
+
+    def nesting(self) -> list[Interaction]:
+        terms = self.interactions()
+        while self.accept("%in%"):
+            terms = self.products(terms, [sum(self.interactions(), ())])
+        return terms
+
+    def interactions(self) -> list[Interaction]:
+        terms = self.power()
+        while self.accept(":"):
+            terms = self.products(terms, self.power())
+        return terms
+
+    def power(self) -> list[Interaction]:
+        if self.accept("("):
+            terms = self.sum()
+            if self.accept("|") or self.accept("||"):
+                raise self.error("a random term can only be added, outside any other brackets")
+            self.expect(")")
+        else:
+            terms = [(self.variable(),)]
+        if not self.accept("^"):
+            return terms
+        if len(terms) < 2:
+            raise self.error("'^' crosses terms, as in (a + b)^2; compute a square as a column")
+        if not (self.tokens and re.fullmatch(r"[1-9]\d?", self.tokens[-1])):
+            raise self.error(f"expected a power from 1 to 99 {self.position()}")
+        crossed = terms
+        for _ in range(int(self.tokens.pop()) - 1):
+            crossed = self.products(terms, crossed)
+        return crossed
+
+    def products(self, left: list[Interaction], right: list[Interaction]) -> list[Interaction]:
+        if not (any(left) and any(right)):
+            raise self.error("only columns can be crossed or nested")
+        return self.distinct([one + other for one, other in product(left, right)])
+
+    def distinct(self, terms: list[Interaction]) -> list[Interaction]:
+        terms = list(unique_interactions(terms))
+        if len(terms) + len(self.random) > MAX_TERMS:
+            raise self.error(f"it has more than {MAX_TERMS} terms")
+        return terms
 
     def random_terms(self) -> list[Term]:
         if self.accept("rw", "("):
@@ -156,16 +225,26 @@ class _Parser:
             terms = [Term((*series, time), structure="rw")]
         elif self.accept("car", "("):
             terms = [Term((self.name(),), structure="car")]
-        elif self.accept("("):
+        elif self.opens_varying_effects() and self.accept("("):
             terms = self.varying_effects()
         else:
             return []
         self.expect(")")
         return terms
 
+    def opens_varying_effects(self) -> bool:
+        """Whether the next token opens a bracket that has a bar of its own."""
+        depth = 0
+        for token in reversed(self.tokens):
+            depth += (token == "(") - (token == ")")
+            if depth < 1 or (depth == 1 and token in ("|", "||")):
+                return depth == 1
+        return False
+
     def varying_effects(self) -> list[Term]:
-        intercept, slopes, _ = self.sum_of_terms(within=True)
-        parts = unique_interactions(sorted([()] * intercept + slopes, key=len))
+        outer, self.intercept = self.intercept, True
+        slopes = self.sum()
+        parts = tuple(sorted([()] * self.intercept + slopes, key=len))
         if not parts:
             raise self.error("a random term needs an intercept or a slope")
         # As in lme4, || parts the terms, and a factor's levels stay correlated with each other.
@@ -173,20 +252,10 @@ class _Parser:
         if not self.accept("||"):
             multipliers = [parts]
             self.expect("|")
-        nested = [self.interaction()]
-        while self.accept("/"):
-            nested.append(nested[-1] + self.interaction())
-            self.check_count(len(nested))
-        return [Term(group, each) for group in nested for each in multipliers]
-
-    def fixed_effects(self) -> list[Interaction]:
-        crossed = [self.interaction()]
-        while self.accept("*"):
-            crossed.append(self.interaction())
-        if len(crossed) > MAX_CROSSED:
-            raise self.error(f"'*' may cross at most {MAX_CROSSED} columns")
-        orders = range(1, len(crossed) + 1)
-        return [sum(parts, ()) for order in orders for parts in combinations(crossed, order)]
+        if not (groups := self.sum()):
+            raise self.error("a random term needs a column after its bar")
+        self.intercept = outer
+        return [Term(group, each) for group in groups for each in multipliers]
 
     def interaction(self) -> Interaction:
         names = [self.variable()]
@@ -210,10 +279,6 @@ class _Parser:
         if self.accept("("):
             raise self.error(f"{name}() is not supported; compute it as a column first")
         return name
-
-    def check_count(self, terms: int) -> None:
-        if terms > MAX_TERMS:
-            raise self.error(f"it has more than {MAX_TERMS} terms")
 
     def accept(self, *expected: str) -> bool:
         found = self.tokens[-len(expected) :] == list(expected[::-1])
