@@ -16,6 +16,11 @@ def _mixed(count: int) -> np.ndarray:
     return np.random.default_rng(0).permutation(count)
 
 
+def _netcdf_name(name: str) -> str:
+    """In a netCDF file a slash parts groups, so the division slash stands in for it."""
+    return name.replace("/", "\N{DIVISION SLASH}")
+
+
 def as_inference_data(
     scalars: Mapping[str, np.ndarray],
     vectors: Mapping[str, tuple[Sequence[str], np.ndarray]],
@@ -30,15 +35,16 @@ def as_inference_data(
     def chain(draws: np.ndarray) -> np.ndarray:
         return draws.T[None, _mixed(draws.shape[-1])]
 
+    vectors = {_netcdf_name(name): vector for name, vector in vectors.items()}
     named = {**scalars, **{name: draws for name, (_, draws) in vectors.items()}}
-    others: dict[str, Any] = {
-        group: {x: chain(y) for x, y in parts.items()} for group, parts in groups.items()
+    chains: dict[str, Any] = {
+        group: {_netcdf_name(name): chain(draws) for name, draws in parts.items()}
+        for group, parts in {"posterior": named, **groups}.items()
     }
     return arviz.from_dict(
-        posterior={name: chain(draws) for name, draws in named.items()},
         coords={f"{name} level": list(labels) for name, (labels, _) in vectors.items()},
         dims={name: [f"{name} level"] for name in vectors},
-        **others,
+        **chains,
     )
 
 
