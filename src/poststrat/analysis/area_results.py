@@ -15,6 +15,7 @@ from poststrat.estimators.history import values_by_area
 from poststrat.frames.areas.lines import require_recorded_lines
 from poststrat.frames.refusals import refuse
 from poststrat.io.reading import read_table
+from poststrat.io.request import ROW_NAMES
 from poststrat.multilevel.families import Family
 
 
@@ -28,7 +29,7 @@ def read_by_area(
 ) -> pd.DataFrame:
     """A table, unless its column or record `lines` names other lines in the frame's states."""
     every = columns is None
-    table = read_table(path, columns, optional=[] if every else [*optional, "lines"])
+    table = read_table(path, columns, optional=optional if every else [*optional, "lines"])
     said = table.pop("lines").unique() if "lines" in table else [table.attrs.get("lines")]
     for year in said:
         require_recorded_lines(area, lines, year, f"the table {path}", frame, table)
@@ -59,8 +60,9 @@ def read_known(
 
 def read_neighbours(path: Path, geography: Geography, lines: int | None) -> pd.DataFrame:
     area = geography.area
-    table = read_by_area(path, geography.areas, area, lines)
-    return table[[area, "neighbour"]] if {area, "neighbour"} <= set(table) else table
+    table = read_by_area(path, geography.areas, area, lines, optional=[ROW_NAMES])
+    is_named = {area, "neighbour"} <= set(table)
+    return table.filter([area, "neighbour", "weight"]) if is_named else table
 
 
 def _of_years(

@@ -176,7 +176,7 @@ class Estimation(Options):
     neighbours: Path | None = Field(
         None,
         description="Lets neighbours share an effect: `borders` for the public table, or a file "
-        "with two columns of areas.",
+        "of pairs of areas, weighted pairs or a matrix.",
     )
     map_file: Path | None = Field(
         None,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from difflib import get_close_matches
 
 import numpy as np
@@ -55,10 +56,10 @@ def require(table: pd.DataFrame, names: Iterable[str], what: str, advice: str = 
 
 
 def level_name(value: object) -> str:
-    """The name that a level is matched by: 6, 6.0 and "6" are one level."""
+    """The name that a level is matched by: 6, 6.0 and "6" are one level. A day is 2024-03-15."""
     if isinstance(value, float | np.floating) and float(value).is_integer():
         return str(int(value))
-    return str(value)
+    return str(value).removesuffix(" 00:00:00") if isinstance(value, datetime) else str(value)
 
 
 def factorized(column: pd.Series, what: str) -> tuple[Ints, ExtensionArray]:

@@ -15,6 +15,7 @@ from poststrat.estimators.projection import with_expected_covariates, with_recor
 from poststrat.estimators.recall import with_recalled_vote
 from poststrat.estimators.request import Request
 from poststrat.frames.areas.lines import require_frame_lines
+from poststrat.io.dates import as_days
 from poststrat.multilevel.neighbours import Neighbours
 
 US_REGION = "us_region"
@@ -25,6 +26,7 @@ FEWEST_US_STATES = 10
 def completed(request: Request, neighbours: pd.DataFrame | None = None) -> Request:
     require(request.survey, [], "survey")
     require(request.frame, [request.area], "frame")
+    request = _with_days(request)
     known = list(request.known.columns) if isinstance(request.known, pd.DataFrame) else []
     questions = [request.roles.outcome, *(name for name in known if name != request.area)]
     survey = in_frame_terms(request.survey, request.frame, questions, request.roles["cluster"])
@@ -48,12 +50,25 @@ def _by_population(request: Request) -> list[str]:
     return [areas.labels[code] for code in order]
 
 
+def _with_days(request: Request) -> Request:
+    """Each table's dates may settle whether the other's put the day or the month first."""
+    name, survey, frame = request.roles.one("time"), request.survey, request.frame
+    if name is None:
+        return request
+    require(survey, [name], "survey")
+    in_frame = [x for x in frame.columns if x == name]
+    require(frame, in_frame, "frame")
+    days = as_days(survey[name], "survey", frame[name].unique() if in_frame else [])
+    if in_frame:
+        frame = frame.assign(**{name: as_days(frame[name], "frame", survey[name].unique())})
+    return replace(request, survey=survey.assign(**{name: days}), frame=frame)
+
+
 def _with_times(request: Request) -> Request:
     """A frame of one time serves for each that the survey has."""
     name = request.roles.one("time")
     if name is None or name in request.frame.columns:
         return request
-    require(request.survey, [name], "survey")
     times = request.survey[[name]].dropna().drop_duplicates()
     advice = f"Give the frame a column {name!r} with the times that you want."
     refuse_over(

@@ -97,7 +97,7 @@ def make_request(
             each category's share, or "scale" for the mean of ordered answers.
         categories: The answers from lowest to highest, if they are words.
         terms: Further random terms, such as "(0 + income | race)".
-        neighbours: A table with two columns of areas that touch, which then share an effect.
+        neighbours: Areas that touch, and so share an effect: pairs, weighted pairs or a matrix.
         priors: By term, such as `{"sd(state)": "exponential(4)"}`.
         poll_error: For "auto", the standard deviation of the poll's own national error, as a
             share. By default it is that of a typical poll; 0 gives sampling error alone.

@@ -20,7 +20,7 @@ from poststrat.estimators.unsampled import unsampled_note
 from poststrat.io.flags import HELP, take_reading
 from poststrat.io.options import Reading
 from poststrat.io.reading import read_table
-from poststrat.io.request import plain
+from poststrat.io.request import ROW_NAMES, plain
 from poststrat.io.storage import write_csv, write_parquet
 from poststrat.multilevel.terms import PLAIN_NAME
 
@@ -52,7 +52,7 @@ def estimate_from_files(
         cells = read_table(frame, optional=wanted, reading=frame_reading)
     earlier = read_table(history, [area, "year", "value"]) if history else None
     files = {"survey": survey, "frame": frame, "history": history, "known table": known}
-    options["neighbours"] = read_table(neighbours, optional=[area]) if neighbours else None
+    options["neighbours"] = read_table(neighbours, optional=[ROW_NAMES]) if neighbours else None
     with naming_files(files | {"table of neighbours": neighbours}):
         return estimate_draws(
             respondents, cells, outcome, area, history=earlier, known=results, **options

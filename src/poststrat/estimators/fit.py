@@ -15,6 +15,7 @@ from poststrat.estimators.model import Model
 from poststrat.estimators.model_file import read_model
 from poststrat.estimators.options import DEFAULT_DRAWS, check_sampling
 from poststrat.estimators.specification import Specification
+from poststrat.io.dates import with_days
 from poststrat.multilevel.families import family_named
 from poststrat.multilevel.fitting import Inference
 from poststrat.multilevel.formula import Formula, parse
@@ -50,7 +51,7 @@ def fit(
         categories: The answers from lowest to highest, if they are words.
         weights: The column of survey weights.
         counts: A column that says how many respondents each row stands for.
-        neighbours: For `car`, a table with two columns of areas that touch.
+        neighbours: For `car`, the areas that touch, as pairs, weighted pairs or a matrix.
         priors: By term, such as `{"x": "normal(0, 1)", "sd(state)": "exponential(4)"}`.
         as_published: Whether to apply the weights as they are, rather than net of the predictors.
         level: Of the intervals.
@@ -65,6 +66,7 @@ def fit(
     check_sampling(draws, seed)
     interval_ends(level)
     parsed, stated = parse(formula), family_named(family)
+    survey = with_days(survey, parsed.times, "survey")
     survey, labels = numbered_answers(survey, parsed.outcome, stated, categories)
     response, inputs = admit_survey(parsed, survey, stated, weights, counts)
     touching = None if neighbours is None else _neighbours(neighbours, parsed, response.rows)

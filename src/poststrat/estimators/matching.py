@@ -92,8 +92,9 @@ def matched_survey(
     required = by if needs_groups else area_level
     changing = [x for x in required if x in numeric and x not in survey.columns and roles["time"]]
     changing = [x for x in changing if _changes(frame, x, roles["area"][0])]
-    required = [name for name in required if name not in changing]
-    survey = with_area_columns(survey, frame, roles["area"][0], required, by)
+    required = [name for name in required if name not in [*changing, *roles["time"]]]
+    timeless = [name for name in by if name not in roles["time"]]
+    survey = with_area_columns(survey, frame, roles["area"][0], required, timeless)
     if time := roles.one("time"):
         survey = _with_columns_of_times(survey, frame, roles["area"][0], time, changing)
     for name in sorted({*columns, *by} - {*roles.sample_only(columns), *numeric}):

@@ -22,6 +22,7 @@ from poststrat.estimators.poststratification import poststratify
 from poststrat.estimators.record import Record
 from poststrat.estimators.results import CATEGORY, Estimates
 from poststrat.estimators.specification import Specification
+from poststrat.io.dates import with_days
 from poststrat.multilevel import summaries
 from poststrat.multilevel.draws import Draws
 from poststrat.multilevel.fitting import Fit, one_thread
@@ -149,7 +150,7 @@ class Model:
         Example:
             >>> model.predict(pd.DataFrame({"state": ["A1"], "income": [0.5], "race": ["black"]}))
         """
-        require(rows, [], "frame")
+        rows = with_days(rows, self._model.formula.times, "frame")
         record = Record.of(self._model.response, level or self._model.level)
         predictions = self._model.predictions(rows, as_list(nuisance), as_list(cluster))
         cell, width = predictions.cell_of_row, len(record.categories or [None])
@@ -212,6 +213,7 @@ class Model:
             >>> model.poststratify_draws(frame, by="state").probability(above=0.5)
         """
         model, firms, clusters = self._model, as_list(nuisance), as_list(cluster)
+        frame = with_days(frame, model.formula.times, "frame")
         groups = Groups(frame, by, model.draws)
         # The fit knows levels by the survey's spelling, and the results show the frame's.
         response = replace(model.response, rows=spelled_like(model.response.rows, frame, "survey"))

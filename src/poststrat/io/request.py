@@ -14,6 +14,9 @@ from poststrat.core.limits import MOST_CELLS, refuse_over
 from poststrat.io.bounds import MOST_COLUMNS, MOST_VALUES
 from poststrat.io.options import Reading
 
+# R and pandas save row names in a first column with no header. It is read only if asked for.
+ROW_NAMES = ""
+
 
 @dataclass(frozen=True)
 class Contents:
@@ -50,7 +53,7 @@ class Request:
 
     def names_in(self, row: Iterable[str]) -> int:
         """How many of the columns asked for a row of cells names."""
-        return len(self._asked.intersection(map(plain, set(row)))) if self._asked else 0
+        return len((self._asked - {ROW_NAMES}).intersection(map(plain, set(row))))
 
     def choose_table(self, headers: Mapping[str, Sequence[Sequence[str]]], kind: str) -> str:
         """Of a file's tables, the one that is named, or the only one with a column asked for.
@@ -68,7 +71,10 @@ class Request:
 
     def choose(self, header: Iterable[object], advice: str = "") -> dict[str, str]:
         """For each column to return, its name in the file."""
-        names = [str(name) for name in header if str(name).strip()]
+        every = list(map(str, header))
+        names = [name for name in every if name.strip()]
+        if ROW_NAMES in self.optional and every[:1] == [ROW_NAMES]:
+            names.append(ROW_NAMES)
         refuse_over(len(names), MOST_COLUMNS, str(self.path), "columns", "Save fewer of them.")
         wanted = self.columns
         if wanted is None:

@@ -18,11 +18,12 @@ MIDDLE_VARIANCE = 1 / 12
 
 
 def times_of(labels: list[str], name: str) -> Floats:
-    """Numbers as they are, and dates in days."""
+    """Numbers as they are, and ISO dates in days. 20240315 is such a date."""
     texts = pd.Series(labels, dtype=object)
-    if (numbers := pd.to_numeric(texts, errors="coerce")).notna().all():
-        return numbers.to_numpy(float)
+    numbers = pd.to_numeric(texts, errors="coerce")
     dates = pd.to_datetime(texts, errors="coerce", format="ISO8601", utc=True)
+    if numbers.notna().all() and not (dates.notna() & numbers.between(17e6, 22e6)).all():
+        return numbers.to_numpy(float)
     if dates.isna().any():
         raise DataError(
             f"Column {name!r} is the time of a random walk, so it must hold numbers or dates such "
