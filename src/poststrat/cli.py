@@ -133,6 +133,7 @@ def check() -> None:
 @click.option("--learners", callback=_names, help="For srp: which learners to stack.")
 @click.option("--year", type=int, help="The year of the survey.")
 @click.option("--by", callback=_names, help="The groups to estimate; by default the areas.")
+@click.option("--states", callback=_names, help="US postal codes, or all; by default those polled.")
 @click.option("--family", help="binomial, gaussian, scale, ordinal or categorical.")
 @click.option("--categories", callback=_names, help="Answers in words, from lowest to highest.")
 @click.option("--term", "terms", multiple=True, help="A further term, such as '(0 + x | state)'.")

@@ -16,8 +16,11 @@ demographics:
     variable: VCF0105a
     codes: {white: 1, black: 2, hispanic: 5, other: [3, 4, 6, 7]}
     missing: [9, blank]
-    overrides:  # As in the single years: Hispanic respondents are white, and other from 2000.
-      - {variable: VCF0004, codes: {white: ..1999, other: 2000..}, unchanged: [], only: [hispanic]}
+    overrides:  # Hispanic respondents are counted as the frames count them.
+      - variable: VCF0004
+        codes: {white: ..1999, other: 2000..2007}
+        unchanged: 2008..
+        only: [hispanic]
   sex:
     variable: VCF0104
     codes: {male: 1, female: 2}

@@ -58,7 +58,7 @@ demographics:
     codes: FILL_IN the codes of white, black and other
     overrides: >-
       FILL_IN Hispanic origin, as in [{variable: D4, codes: {other: 1}, unchanged: [2, 3, 4], unless:
-      [black]}] for a frame of 2000. For a later one, write hispanic for other and leave out unless
+      [black]}] for 2000 to 2007. From 2008 on, write hispanic for other and leave out unless
   sex:
     variable: FILL_IN where sex is
     codes: FILL_IN the codes of male and female

@@ -22,6 +22,7 @@ from poststrat.analysis.inputs import (
     stacked,
     with_covariates,
     with_map,
+    within_states,
 )
 from poststrat.analysis.plan import Plan, file_of
 from poststrat.analysis.questions import Question
@@ -107,13 +108,15 @@ class AnalysisCheck:
         frame, geography = None, Geography(pd.DataFrame({plan.area: []}))
         has_context = False
         if frames is not None:
+            with self.found.noting(self.where):
+                surveys, frames = within_states(plan, surveys, frames)
             if not can_request:
                 self._match_declared_levels(frames[plan.years[0]])
             tables = [file_of(x.table) for each in plan.covariates.values() for x in each]
             if is_real or plan.area != "county":
                 described = self._read(tables, lambda: with_covariates(plan, frames or {}))
                 frames, has_context = described or frames, bool(described)
-            frame = stacked(plan, frames)
+            frame = stacked(plan, frames, surveys)
             geography = geography_of(plan, frame)
         knows_areas = frame is not None and (is_real or plan.area != "county")
         if knows_areas:
@@ -147,7 +150,7 @@ class AnalysisCheck:
                 shares = self.plan.shares_clusters(name)
                 if absence := self.folder.absence(name):
                     raise DataError(absence)
-                if name in recoded and not shares and recoded[name].scheme == recipe.scheme:
+                if name in recoded and not shares and self.folder.recipe(name) == recipe:
                     surveys[name] = recoded[name]
                 elif all(Path(file).is_file() for file in self.folder.raw_files(name)):
                     surveys[name] = recoded_for_check(self.folder, name, recipe, shares, self.found)

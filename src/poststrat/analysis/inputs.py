@@ -13,7 +13,10 @@ from poststrat.analysis.tiles import mapped
 from poststrat.core.columns import levels_present, numbers, require
 from poststrat.core.errors import DataError, listing
 from poststrat.core.geography import Geography
+from poststrat.core.limits import MOST_CELLS, refuse_over
+from poststrat.estimators.states import FrameStates
 from poststrat.frames.areas.lines import require_recorded_lines, require_same_lines
+from poststrat.io.dates import as_days
 from poststrat.surveys.pooling import pool
 from poststrat.surveys.recoded import Recoded
 
@@ -23,6 +26,19 @@ Frames = Mapping[int, pd.DataFrame]  # by the year that each serves
 def read_frames(plan: Plan) -> Frames:
     tables = {file: pd.read_parquet(file) for file in set(plan.frames.values())}
     return {year: tables[file] for year, file in plan.frames.items()}
+
+
+def within_states(
+    plan: Plan, surveys: Mapping[str, Recoded], frames: Frames
+) -> tuple[dict[str, Recoded], Frames]:
+    """Return the polls and the frames, within the states that are to be estimated."""
+    wholes = {year: FrameStates(frame, plan.area) for year, frame in frames.items()}
+    first = wholes[plan.years[0]]
+    everyone = pd.concat([pd.DataFrame(), *(survey.rows for survey in surveys.values())])
+    if not (states := first.chosen(plan.settings.states, everyone, ["psu"], ["weight"])):
+        return dict(surveys), frames
+    kept = {name: x.with_rows(first.survey_in(states, x.rows)) for name, x in surveys.items()}
+    return kept, {year: whole.frame_in(states) for year, whole in wholes.items()}
 
 
 def with_covariates(plan: Plan, frames: Frames) -> Frames:
@@ -50,28 +66,39 @@ def borrowed_covariates(plan: Plan) -> Iterator[str]:
                 )
 
 
-def _of_year(plan: Plan, frame: pd.DataFrame, year: int) -> pd.DataFrame:
-    """A user's frame may hold several."""
-    if not (time := plan.settings.time) or time not in frame:
-        return frame
-    if not (chosen := numbers(frame, time, "frame") == year).any():
-        held = listing(sorted(levels_present(frame, time)))
+def _of_year(plan: Plan, frame: pd.DataFrame, year: int, days: "pd.Series[str]") -> pd.DataFrame:
+    """Return a year's rows, with their time. A user's frame may have times of its own."""
+    if (time := plan.settings.time) != "date":
+        frame = frame if time in frame else frame.assign(year=year)
+        years = numbers(frame, "year", "frame")
+        frame = frame.assign(year=years.astype(int))
+    else:
+        if time not in frame:
+            days = days[days.str.startswith(str(year))]
+            refuse_over(len(days) * len(frame), MOST_CELLS, "The frame of all days", "rows")
+            return frame.merge(days.rename(time), how="cross")
+        frame = frame.assign(date=as_days(frame["date"], "frame"))
+        years = pd.to_numeric(frame["date"].str[:4], errors="coerce").to_numpy()
+    if not (chosen := years == year).any():
+        held = listing(sorted(levels_present(frame, str(time))))
         raise DataError(f"The frame has no rows of {year}, only of {held}.")
     return frame.loc[np.asarray(chosen, bool)]
 
 
-def stacked(plan: Plan, frames: Frames) -> pd.DataFrame:
-    """One frame, with a column of years if the analysis tells them apart."""
+def stacked(plan: Plan, frames: Frames, surveys: Mapping[str, Recoded]) -> pd.DataFrame:
+    """One frame, with a column of years or days if the analysis tells them apart."""
     first, *_ = frames.values()
     require_recorded_lines(plan.area, plan.lines, first.attrs.get("lines"), "the frame", first)
     if plan.lines:
         first.attrs.setdefault("lines", plan.lines)
-    if not (time := plan.settings.time):
+    if not plan.settings.time:
         return first
-    frame = pd.concat(
-        [_of_year(plan, x, year).assign(**{time: year}) for year, x in frames.items()],
-        ignore_index=True,
-    )
+    dated = [x.rows for x in surveys.values() if "date" in x.rows]
+    polled = {day for rows in dated for day in levels_present(rows, "date")}
+    # Until a poll can be read, a day of each year stands in for `check`.
+    days = pd.Series(sorted(polled) or [f"{year}-01-01" for year in frames], dtype="str")
+    years = [_of_year(plan, frame, year, days) for year, frame in frames.items()]
+    frame = pd.concat(years, ignore_index=True)
     frame.attrs = first.attrs
     return frame
 

@@ -50,9 +50,11 @@ def _of_questions(plan: Plan) -> Iterator[str]:
             yield f"recalled needs another question's history, and {name!r} cannot be in extend."
     if settings.time and (known or settings.history or settings.extend):
         yield "history, known and extend hold one year's totals, so they cannot go with time."
-    if settings.time and len(plan.poll_years) < 2:
+    if settings.time == "year" and len(plan.poll_years) < 2:
         yield f"time needs polls of several years, and these are all of {plan.year}."
-    if settings.years and not settings.time:
+    if settings.time == "date" and (undated := [x for x, y in plan.recipes.items() if not y.date]):
+        yield f"`time: date` needs a date in every poll, and {listing(undated)} has none."
+    if settings.years and settings.time != "year":
         yield "years needs `time: year`."
 
 

@@ -1,7 +1,7 @@
 """One entry of `estimates`, with its defaults filled in from the recipes."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -180,6 +180,7 @@ class Plan(Scope):
             neighbours=settings.neighbours and file_of(self.table(settings.neighbours)),
             extended=list(settings.extend),
             lines=self.lines,
+            states=settings.states,
             smallest_group=settings.smallest_group,
         )
 
@@ -257,7 +258,11 @@ def plan_analysis(name: str, settings: Estimation, recipe_path: Callable[[str], 
     if settings.scheme and lacking:
         block = "stratum or county" if of_counties else "stratum"
         raise ConfigError(f"A scheme needs a {block} block in every recipe: {listing(lacking)}.")
-    return Plan(name, settings, paths, recipes, scheme)
+    plan = Plan(name, settings, paths, recipes, scheme)
+    if not plan.has_us_frame:
+        return plan
+    frames = {x: plan.frame_year(x if settings.time else plan.years[0]) for x in plan.poll_years}
+    return replace(plan, recipes={x: recipe.on_frames(frames) for x, recipe in recipes.items()})
 
 
 def _clean_poll(file: str, settings: Estimation) -> CleanPoll:
@@ -267,4 +272,6 @@ def _clean_poll(file: str, settings: Estimation) -> CleanPoll:
     questions = dict.fromkeys([*settings.questions, *(name for name in others if name)])
     levels = (settings.area, *(settings.region or []))
     demographics = None if settings.demographics is None else tuple(settings.demographics)
-    return CleanPoll(Path(file), settings.year, tuple(questions), demographics, levels)
+    return CleanPoll(
+        Path(file), settings.year, tuple(questions), demographics, levels, settings.time
+    )

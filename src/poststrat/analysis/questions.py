@@ -26,6 +26,7 @@ from poststrat.core.geography import Geography
 from poststrat.estimators.methods import DIRECT
 from poststrat.estimators.request import Request
 from poststrat.estimators.results import Estimates
+from poststrat.estimators.states import ALL_STATES, FrameStates
 from poststrat.surveys.recoded import Recoded
 
 _ALONGSIDE = {"estimate": "direct", "lower": "direct_lower", "upper": "direct_upper"}
@@ -59,6 +60,7 @@ class Question:
         if "region" in self.frame and "region" not in self.survey.levels:
             # The frame or the context table may group the states in its own way.
             survey = survey.with_rows(survey.rows.drop(columns="region", errors="ignore"))
+        options = options | {"states": self._states}
         options = options | ({"region": enclosing} if enclosing else {})
         request = question_request(
             survey, self.frame, self.fits.question, method, self.sampling, area, **options
@@ -103,6 +105,17 @@ class Question:
             stratum="stratum" if ours and ours <= theirs else None,
         )
         return shareable_diagnostics(table, self.fits.smallest_group)
+
+    @cached_property
+    def _states(self) -> list[str] | str | None:
+        """The frame is already within the poll's states, but a question may be for fewer."""
+        if self.fits.states:
+            return ALL_STATES
+        if self.frame.attrs.get("source") == "own":
+            return None
+        whole = FrameStates(self.frame, self.geography.area)
+        answered = self.survey.rows.dropna(subset=self.survey.columns(self.fits.question))
+        return whole.polled(answered, ["psu"], ["weight"]) or ALL_STATES
 
     @property
     def _unrecorded(self) -> set[str]:

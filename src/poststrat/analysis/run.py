@@ -18,6 +18,7 @@ from poststrat.analysis.inputs import (
     stacked,
     with_covariates,
     with_map,
+    within_states,
 )
 from poststrat.analysis.plan import Plan
 from poststrat.analysis.questions import Question, side_by_side
@@ -52,7 +53,10 @@ class Analysis:
             self.notes += account_notes(name, account)
         frames = dict.fromkeys(plan.years, frames) if isinstance(frames, pd.DataFrame) else frames
         with naming_files(plan.origins(plan.questions[0])):
-            frame = stacked(plan, with_covariates(plan, frames))
+            with warnings.catch_warnings(record=True, action="always") as said:
+                self.surveys, frames = within_states(plan, self.surveys, frames)
+            self.notes += [str(warning.message) for warning in said]
+            frame = stacked(plan, with_covariates(plan, frames), self.surveys)
             self.geography = with_map(plan, geography_of(plan, frame))
         self.notes += [*borrowed_results(plan, frame), *borrowed_covariates(plan)]
         self.frame, self._is_extended = with_tiles(frame, self.geography), not plan.settings.extend

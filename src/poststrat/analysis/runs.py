@@ -18,6 +18,7 @@ from poststrat.estimators.estimate import answer, make_request
 from poststrat.estimators.intervals import summarise
 from poststrat.estimators.request import Request
 from poststrat.estimators.results import CATEGORY, Estimates
+from poststrat.estimators.states import ALL_STATES
 from poststrat.multilevel.families import BINOMIAL, CATEGORICAL, GAUSSIAN, ORDINAL, SCALE, Family
 from poststrat.multilevel.fitting import Inference
 from poststrat.surveys.recoded import Recoded
@@ -46,6 +47,7 @@ def question_request(
         roles["weights"] = None
     if "firm" in rows and rows["firm"][answers.notna()].nunique() < 2:
         roles["nuisance"] = None
+    options.setdefault("states", ALL_STATES)
     has_results = any(options.get(name) is not None for name in ("history", "known"))
     if question in survey.scales and family is GAUSSIAN and not has_results:
         family = SCALE

@@ -117,7 +117,7 @@ class Scope:
         """The year of the frame that serves for one."""
         if chosen := self.settings.frame.year:
             return chosen
-        races = [x.demographics.get("race") for x in self.recipes.values()]
+        races = [x.demographics.get("race") for x in self.recipes.values() if not x.origin_by_year]
         has_four_races = any(race and "hispanic" in race.levels for race in races)
         nearest = min(max(year, FIRST_FOUR_RACE_YEAR * has_four_races), LAST_YEAR)
         is_public = self.settings.frame.source == "public"

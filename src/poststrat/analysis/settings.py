@@ -82,10 +82,10 @@ class Options(_Roles):
     inference: Literal["posterior", "ml"] = Field(
         "posterior", description="Fit a posterior, or by maximum likelihood."
     )
-    time: Literal["year"] | None = Field(
+    time: Literal["year", "date"] | None = Field(
         None,
         description="`year` estimates each area in each year of the polls, with that year's frame "
-        "and covariates.",
+        "and covariates. `date` does so for each day of interviews.",
     )
     terms: Columns = Field(
         [], description="Further terms for every model, such as `(0 + dem_vote | race)`."
@@ -128,6 +128,12 @@ class Estimation(Options):
         None,
         description="The levels that enclose the areas, finest first. Each gets an effect. By "
         "default, `state` and `region` where the frame has them.",
+    )
+    states: Names | None = Field(
+        None,
+        description="The postal codes of the US states to estimate, or `all`. Respondents of "
+        "others are left out. By default, those that the poll was taken in, or all if it is "
+        "national.",
     )
     population: Population | None = Field(
         None, description="Whom a public frame counts; by default, whom the recipes stand for."
@@ -234,6 +240,7 @@ class QuestionFits(Options):
     neighbours: Path | None = None
     extended: list[Name] = []  # the variables that the frame is split by
     lines: int | None = None
+    states: list[str] | None = None
     smallest_group: int = SMALLEST_GROUP
 
     @property

@@ -41,8 +41,8 @@ def us_states() -> pd.DataFrame:
 
 
 def hispanic_level(year: int) -> str:
-    """The race of Hispanic people in the frame nearest to a year. Before 2008, unless Black."""
-    return "white" if year < 1996 else "other" if year < 2008 else "hispanic"
+    """The race of Hispanic people in a year's frame. Before 2008, unless Black."""
+    return "white" if year < 2000 else "other" if year < 2008 else "hispanic"
 
 
 def fifty_states(table: pd.DataFrame) -> pd.DataFrame:

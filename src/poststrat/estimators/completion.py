@@ -1,5 +1,6 @@
 """Filling in the regions, times and clusters that a survey and frame leave unsaid."""
 
+import warnings
 from dataclasses import replace
 from functools import cache
 
@@ -14,19 +15,18 @@ from poststrat.estimators.matching import in_frame_terms
 from poststrat.estimators.projection import with_expected_covariates, with_recorded_level
 from poststrat.estimators.recall import with_recalled_vote
 from poststrat.estimators.request import Request
+from poststrat.estimators.states import FEWEST_US_STATES
 from poststrat.frames.areas.lines import require_frame_lines
 from poststrat.io.dates import as_days
 from poststrat.multilevel.neighbours import Neighbours
 
 US_REGION = "us_region"
-# Fewer could be another country's codes: Brazil shares six with the United States.
-FEWEST_US_STATES = 10
 
 
 def completed(request: Request, neighbours: pd.DataFrame | None = None) -> Request:
     require(request.survey, [], "survey")
     require(request.frame, [request.area], "frame")
-    request = _with_days(request)
+    request = _without_idle_history(_with_days(request))
     known = list(request.known.columns) if isinstance(request.known, pd.DataFrame) else []
     questions = [request.roles.outcome, *(name for name in known if name != request.area)]
     survey = in_frame_terms(request.survey, request.frame, questions, request.roles["cluster"])
@@ -48,6 +48,14 @@ def _by_population(request: Request) -> list[str]:
     )
     order = totals(areas.codes, people, len(areas.labels)).argsort(kind="stable")
     return [areas.labels[code] for code in order]
+
+
+def _without_idle_history(request: Request) -> Request:
+    """A history tells areas apart, so it has no use in a poll of one."""
+    if not request.uses_history or request.frame[request.area].nunique() > 1:
+        return request
+    warnings.warn(f"With one {request.area}, history and recalled go unused.", stacklevel=5)
+    return replace(request, history=None, roles=request.roles.changed(recalled=[]))
 
 
 def _with_days(request: Request) -> Request:

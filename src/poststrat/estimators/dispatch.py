@@ -14,6 +14,7 @@ from poststrat.estimators.proportional_odds import has_proportional_odds
 from poststrat.estimators.record import Record
 from poststrat.estimators.request import Request
 from poststrat.estimators.results import Estimates
+from poststrat.estimators.states import FrameStates
 from poststrat.frames.joints import modelled_interactions
 from poststrat.multilevel.families import CATEGORICAL, ORDINAL
 from poststrat.multilevel.response import Response
@@ -44,6 +45,7 @@ def run(request: Request) -> list[Estimates]:
         seed=request.seed,
         intervals="sampling error",
         projected_from=request.recorded if request.unrecorded else None,
+        states=FrameStates(request.frame, request.area).short_of_nation,
         roles=request.roles_used,
         inputs=admitted.inputs,
         modelled_interactions=modelled_interactions(

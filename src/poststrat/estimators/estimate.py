@@ -26,6 +26,7 @@ from poststrat.estimators.options import (
 from poststrat.estimators.request import Request
 from poststrat.estimators.results import Estimates
 from poststrat.estimators.roles import Roles
+from poststrat.estimators.states import in_states
 from poststrat.multilevel.families import family_named
 from poststrat.multilevel.fitting import Inference
 
@@ -46,6 +47,7 @@ def make_request(
     count: str = "n",
     add_up: bool = False,
     by: Names = None,
+    states: Names = None,
     family: str | None = None,
     categories: Sequence[object] | None = None,
     terms: Names = None,
@@ -93,6 +95,8 @@ def make_request(
         add_up: Whether to add up the frame's rows that the model cannot tell apart.
         by: The groups to estimate. By default they are the areas, at each `time`. `[]` is the
             nation.
+        states: The postal codes of the US states to estimate, or "all". Respondents of others are
+            left out. By default a poll of a few states is for those, and a national poll for all.
         family: "binomial" for 0 and 1, "gaussian" for any number, "ordinal" or "categorical" for
             each category's share, or "scale" for the mean of ordered answers.
         categories: The answers from lowest to highest, if they are words.
@@ -126,6 +130,7 @@ def make_request(
         raise TypeError(f"estimate() has no argument {listing(unknown)}.")
     given = {role: as_list(columns.get(role)) for role in ROLES}
     roles = Roles(outcome, {"area": as_list(area), **given})
+    survey, frame = in_states(survey, frame, roles, states)
     frame = counted_for(frame, roles, as_list(by), count, add_up)
     defined = {
         name: validate(Method, content, f"The method {name!r}")

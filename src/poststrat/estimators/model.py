@@ -22,6 +22,7 @@ from poststrat.estimators.poststratification import poststratify
 from poststrat.estimators.record import Record
 from poststrat.estimators.results import CATEGORY, Estimates
 from poststrat.estimators.specification import Specification
+from poststrat.estimators.states import FrameStates
 from poststrat.io.dates import with_days
 from poststrat.multilevel import summaries
 from poststrat.multilevel.draws import Draws
@@ -176,6 +177,7 @@ class Model:
         nuisance: Names = None,
         cluster: Names = None,
         partial: bool = False,
+        states: Names = None,
         level: float | None = None,
     ) -> pd.DataFrame:
         """Estimates for each group of a frame.
@@ -186,6 +188,7 @@ class Model:
             nuisance: Columns, such as the firm, whose effects are house effects.
             cluster: Columns of sampling clusters, whose effects are averaged over.
             partial: Whether the frame may cover only part of what the survey does.
+            states: The US states to estimate, as for `estimate`.
             level: Of the intervals; by default, the one given to `fit`.
 
         Returns:
@@ -195,7 +198,7 @@ class Model:
             >>> model.poststratify(frame, by="state")
         """
         options: dict[str, Any] = {"nuisance": nuisance, "cluster": cluster, "partial": partial}
-        return self.poststratify_draws(frame, by, **options, level=level).table
+        return self.poststratify_draws(frame, by, **options, states=states, level=level).table
 
     def poststratify_draws(
         self,
@@ -205,6 +208,7 @@ class Model:
         nuisance: Names = None,
         cluster: Names = None,
         partial: bool = False,
+        states: Names = None,
         level: float | None = None,
     ) -> Estimates:
         """`poststratify`, with the same arguments, but giving the joint draws too.
@@ -214,6 +218,12 @@ class Model:
         """
         model, firms, clusters = self._model, as_list(nuisance), as_list(cluster)
         frame = with_days(frame, model.formula.times, "frame")
+        shared = [name for name in model.formula.predictors if name in frame]
+        whole = FrameStates(
+            frame, next((x for x in ("county", "district") if x in shared), "state")
+        )
+        if chosen := whole.chosen(states, model.response.rows[model.formula.predictors], clusters):
+            frame, partial = whole.frame_in(chosen), True
         groups = Groups(frame, by, model.draws)
         # The fit knows levels by the survey's spelling, and the results show the frame's.
         response = replace(model.response, rows=spelled_like(model.response.rows, frame, "survey"))

@@ -34,6 +34,7 @@ class Record:
     details: dict[str, Any] = field(default_factory=dict)  # the method's own, such as its sampler
     intervals: str | None = None  # which errors they allow for
     projected_from: str | None = None  # the level that the survey records, if it is coarser
+    states: list[str] | None = None  # of the United States, if they fall short of the nation
     contradicted: list[str] | None = None  # areas whose own respondents do not bear them out
     calibrated_to: str | None = None
     carry: float | None = None

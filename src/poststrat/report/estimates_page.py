@@ -84,6 +84,7 @@ def _data(question: Question) -> dict[str, Any]:
         "columns": list(columns),
         "specs": question.charts(),
         "ordered": [[most, intervals(measure, most)] for most in _MOST_ROWS],
+        "whole": question.whole,
         "digits": measure.digits,
         "interval": measure.interval,
         "unit": "%" * measure.is_share,

@@ -61,7 +61,9 @@ def figures(question: Question) -> Iterator[tuple[list[str], Spec]]:
             continue
         rows = pd.concat([x.rows.assign(time=x.time) for x in views])
         if view.is_by_area:
-            rows = pd.DataFrame([x.nation | {"time": x.time, "name": _nation(x)} for x in views])
+            rows = pd.DataFrame(
+                [x.nation | {"time": x.time, "name": _nation(question, x)} for x in views]
+            )
         notes = question.notes(view, over_time=True)
         yield (
             ["trend", *name],
@@ -73,15 +75,16 @@ def _key(view: View) -> list[str]:
     return [view.method, view.category, view.group * (view.group != EVERYONE)]
 
 
-def _nation(view: View) -> str:
-    return "Nation" if view.nation["name"] == EVERYONE else f"Nation, {view.nation['name']}"
+def _nation(question: Question, view: View) -> str:
+    whole = question.whole or "Nation"
+    return whole if view.nation["name"] == EVERYONE else f"{whole}, {view.nation['name']}"
 
 
 def _write_table(question: Question, view: View, stem: Path) -> None:
     measure, rows = question.measure, view.rows
     if view.nation:
         rows = pd.concat(
-            [pd.DataFrame([view.nation | {"name": _nation(view), "code": ""}]), rows],
+            [pd.DataFrame([view.nation | {"name": _nation(question, view), "code": ""}]), rows],
             ignore_index=True,
         )
     headings = {"estimate": "Estimate", "lower": "Lower", "upper": "Upper", "raw": "Raw mean"}

@@ -34,7 +34,8 @@ def included(fit: Fit) -> Iterator[str]:
             yield "differences between firms"
     if has_poll_error(fit):
         size = fit.first("poll_error") if fit.is_share else None
-        typical = f" (a standard deviation of {100 * size:.2g} points nationally)" if size else ""
+        where = "overall" if fit.first("states") else "nationally"
+        typical = f" (a standard deviation of {100 * size:.2g} points {where})" if size else ""
         yield f"the error that a whole poll typically has beyond chance{typical}"
 
 
@@ -120,6 +121,8 @@ def _sentences(question: str, fit: Fit) -> Iterator[str]:
         f"{asked.answered:,} had an answer, and we used "
         + (f"the {fit.used:,} that had every predictor." if fit.left_out else "all of those.")
     )
+    if states := fit.first("states"):
+        yield f"The estimates are for {series(states, len(states))}, and for no other state."
     for rule, unsure in asked.unsure.items():
         yield f"The {unsure:,} who did not know were {rule}."
     if recorded := fit.first("projected_from"):
@@ -187,7 +190,8 @@ def _terms(fit: Fit) -> tuple[list[str], list[str]]:
     random = [term for term in formula.random if derived.keys().isdisjoint(term.columns)]
     plain = [" by ".join(term.group) for term in random if term.is_plain]
     parts = [f"random intercepts for {series(plain, 99)}"] if plain else []
-    if walks := [" by ".join(x.group[:-1]) or "the nation" for x in random if x.structure == "rw"]:
+    whole = "all areas together" if fit.first("states") else "the nation"
+    if walks := [" by ".join(x.group[:-1]) or whole for x in random if x.structure == "rw"]:
         parts.append(f"random walks over {series(formula.times)} for {series(walks)}")
     for term in random:
         group = " by ".join(term.group)

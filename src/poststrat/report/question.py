@@ -9,8 +9,10 @@ from poststrat.analysis.findings import About, Asked
 from poststrat.charts import specs
 from poststrat.charts.areas import plural
 from poststrat.charts.measure import Measure
-from poststrat.report.fits import Fit
+from poststrat.report.fits import Fit, series
 from poststrat.report.views import EVERYONE, View, views
+
+MOST_STATES_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,14 @@ class Question:
     @property
     def best(self) -> Fit:
         return next(iter(self.fits.values()))
+
+    @property
+    def whole(self) -> str:
+        """What to call all the areas together, if they are not the nation."""
+        states, names = self.best.first("states", []), self.about.areas.names
+        if len(states) > MOST_STATES_NAMED:
+            return f"All {len(states)} states"
+        return series(names.get(code, code) for code in states)
 
     def title(self, view: View) -> str:
         return ": ".join(filter(None, [self.asked.wording or self.name, view.category]))

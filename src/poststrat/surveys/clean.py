@@ -33,6 +33,7 @@ class CleanPoll:
     questions: tuple[str, ...]
     demographics: tuple[str, ...] | None
     levels: tuple[str, ...]
+    time: str | None = None
 
     def __str__(self) -> str:
         return f"The clean poll {self.file}"
@@ -66,8 +67,11 @@ def _described(poll: CleanPoll, *_version: object) -> tuple[dict[str, Any], list
     vocabulary = demographic_levels()
     traits = [x for x in poll.demographics or vocabulary if x not in poll.questions]
     optional = ["year", "weight", "psu", "firm", "state", *_LOCAL_AREAS, *poll.levels, *traits]
+    optional += ["date"] * bool(poll.time)
     table = read_table(poll.file, poll.questions, optional=list(dict.fromkeys(optional)))
     content: dict[str, Any] = {"format_version": 1, "title": poll.file.name, "file": poll.file}
+    if "date" in table and (poll.time == "date" or "year" not in table):
+        content["date"] = _block("date")
     years = _years(poll, table)
     content["year"] = f"{years[0]}..{years[-1]}" if years[1:] else years[0]
     content |= _areas(poll, table) | ({"year_variable": "year"} if "year" in table else {})
@@ -95,13 +99,20 @@ def _codes(column: pd.Series) -> list[Code]:
 
 
 def _years(poll: CleanPoll, table: pd.DataFrame) -> list[int]:
+    from poststrat.io.dates import as_days
+
     if poll.year:
         return [poll.year]
-    if "year" not in table:
+    if (name := next((x for x in ("year", "date") if x in table), None)) is None:
         raise ConfigError(f"{poll.file} has no column 'year', so give the analysis a year.")
-    years = [show(code) for code in _codes(table["year"])]
+    times = table[name]
+    if name == "date":
+        times = as_days(times, f"poll {poll.file}").dropna().astype("str").str.split("-").str[0]
+    years = [show(code) for code in _codes(times)]
     if not (years and all(re.fullmatch(r"\d{4}", year) for year in years)):
-        raise ConfigError(f"Column 'year' of {poll.file} must hold years, not {listing(years)}.")
+        raise ConfigError(
+            f"Column {name!r} of {poll.file} must hold {name}s, not {listing(years)}."
+        )
     return list(map(int, years))
 
 

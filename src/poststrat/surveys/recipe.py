@@ -2,7 +2,8 @@
 
 import datetime
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -23,6 +24,7 @@ from poststrat.surveys.blocks import (
     LocalAreas,
     Measured,
     Name,
+    Override,
     Question,
     States,
     Text,
@@ -30,6 +32,7 @@ from poststrat.surveys.blocks import (
 )
 from poststrat.surveys.card_layout import Cards
 from poststrat.surveys.clean import RecipeFile
+from poststrat.surveys.codes import CodeSet, parse_codes
 from poststrat.surveys.inheritance import ORIGIN, read_recipe
 from poststrat.surveys.sizes import Strata
 
@@ -168,6 +171,29 @@ class Recipe(SettingsFile, Reading):
         """The raw columns that the recipe reads."""
         asked = [question.variable for question in self.questions.values()]
         return list(dict.fromkeys([*self.background_variables, *asked]))
+
+    @property
+    def origin_by_year(self) -> Override | None:
+        """The override that puts Hispanic respondents where each year's frame has them."""
+        race = self.demographics.get("race")
+        overrides = race.overrides if race else []
+        found = (x for x in overrides if (x.variable, x.only) == (self.year_variable, ["hispanic"]))
+        return next(found, None)
+
+    def on_frames(self, frame_years: Mapping[int, int]) -> Self:
+        """Apply `origin_by_year` by the year of the frame that serves each year of the poll."""
+        if not (old := self.origin_by_year):
+            return self
+        years = defaultdict(list)
+        for year, frame_year in frame_years.items():
+            years[hispanic_level(frame_year)].append(str(year))
+        codes = {level: parse_codes(written) for level, written in years.items()}
+        new = old.model_copy(update={"codes": codes, "unchanged": CodeSet()})
+        race = self.demographics["race"]
+        race = race.model_copy(
+            update={"overrides": [new if x is old else x for x in race.overrides]}
+        )
+        return self.model_copy(update={"demographics": self.demographics | {"race": race}})
 
     def origin_problem(self, frame_year: int) -> str | None:
         """What is wrong, if a US frame of that year needs the Hispanic origin that this lacks."""

@@ -52,7 +52,7 @@ function showNation(question, view) {
   const [, estimate, interval] = tableColumns(question, "name", []).map(([, , text]) => text(nation));
   const whom = nation.name === page.everyone ? "all groups together" : nation.name;
   byId("national").textContent = estimate + question.unit;
-  byId("whom").textContent = `Nationally${view.group === page.everyone ? "" : `, ${whom}`}`;
+  byId("whom").textContent = `${question.whole || "Nationally"}${view.group === page.everyone ? "" : `, ${whom}`}`;
   byId("range").textContent = `${question.interval}: ${interval}`;
   const rows = question.views
     .filter((other) => ["category", "group", "time"].every((key) => other[key] === view[key]))
@@ -67,8 +67,9 @@ function showNation(question, view) {
 }
 
 function trendRows(question, views, code) {
+  const whole = question.whole || "Nation";
   const nation = views.map(({ nation, time }) => {
-    return { ...nation, time, name: nation.name === page.everyone ? "Nation" : `Nation, ${nation.name}` };
+    return { ...nation, time, name: nation.name === page.everyone ? whole : `${whole}, ${nation.name}` };
   });
   const own = views.flatMap((view) => {
     const isShown = (row) => (view.is_by_area ? row.code === code : true);
@@ -122,7 +123,7 @@ async function draw(choices) {
   byId("trend").parentNode.hidden = views.length < 2;
   if (views.length > 1) {
     const areas = view.is_by_area ? rows.map((row) => [row.code, row.name]) : [];
-    const code = choices.offer("area", "Beside the nation", [["", "None"], ...areas], "", byId("follow"));
+    const code = choices.offer("area", "Beside the total", [["", "None"], ...areas], "", byId("follow"));
     charts.map.onPick = (row) => row?.code && choices.choose("area", row.code);
     await charts.trend.show(question.specs[view.trend_chart], { rows: trendRows(question, views, code) });
   }
