@@ -90,6 +90,12 @@ def test_a_frame_may_write_the_days_otherwise(survey, daily):
     pd.testing.assert_frame_equal(by_day(zoned, frame), daily)
 
 
+def test_a_spreadsheets_day_numbers_lose_their_time_of_day(survey, daily):
+    numbers = (survey["start"] - pd.Timestamp("1899-12-30")) / pd.Timedelta(days=1)
+    table = by_day(survey.assign(start=numbers))
+    assert table["estimate"].tolist() == pytest.approx(daily["estimate"].tolist())
+
+
 def test_only_dates_that_read_both_ways_are_refused(survey):
     early = typed(survey[survey["start"].dt.day < 13], "%m/%d/%Y")
     with pytest.raises(poststrat.DataError, match=r"column 'start' of the survey.*'03/04/2024'"):
@@ -149,6 +155,7 @@ def test_faulty_neighbours_are_named():
     for table, fault in [
         (matrix.rename(columns={"f": "g"}), "different areas: 'f', 'g'"),
         (matrix[:4], "square matrix"),
+        (pd.DataFrame({"area": AREAS, "weight": 1}), "where neighbours should be"),
         (-matrix, "negative value"),
     ]:
         with pytest.raises(poststrat.DataError, match=fault):

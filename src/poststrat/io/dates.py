@@ -14,6 +14,8 @@ from poststrat.core.errors import DataError, listing
 # A number that gives any other year is a code, such as 99, or a slip.
 YEARS = range(1700, 2200)
 DAY = 86_400
+# A spreadsheet counts days, with the time of day as a fraction. These are 1927 and 2173.
+SPREADSHEET_DAYS = (10_000, 100_000)
 # The display formats that mark a column as dates.
 SPSS_DATE = re.compile("[AEJS]?DATE|QYR|MOYR|WKYR|YMDHMS")
 _SAS_MOMENT = re.compile("DATETIME|DATEAMPM|MDYAMPM|DT[A-Z]|(E|B|IS)8601D[NTXZ]|NLDATM")
@@ -93,10 +95,12 @@ def day_in(form: str, text: str) -> datetime | None:
 def as_days(column: "pd.Series", what: str, beside: Iterable[object] = ()) -> "pd.Series":
     """Return a column of times with no time of day, and with typed dates as 2024-03-15.
 
-    Numbers, years, ISO months and a column with no date in it stay as they are.
+    Other numbers, ISO months and a column with no date in it stay as they are.
     """
     if column.dtype.kind == "M":
         return pd.Series(column.dt.tz_localize(None).dt.normalize())
+    if column.dtype.kind == "f" and column.dropna().between(*SPREADSHEET_DAYS).all():
+        return column // 1
     if column.dtype.kind != "O":
         return column
     column = without_na(column, what)

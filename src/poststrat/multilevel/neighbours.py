@@ -32,6 +32,8 @@ class Neighbours:
         sides = [factor(table, name, _WHAT) for name in table.columns]
         listed = sorted({label for side in sides for label in side.labels})
         strangers, unlisted = sorted({*listed} - {*areas}), sorted({*areas} - {*listed})
+        if len(areas) > 1 and not unlisted and set(areas).isdisjoint(sides[1].labels):
+            raise DataError(f"The {_WHAT} has {listing(strangers, 5)} where neighbours should be.")
         # A few unlisted areas are islands. Many, beside unknown names, are another spelling.
         if strangers and len(unlisted) > len(areas) / 5:
             raise DataError(

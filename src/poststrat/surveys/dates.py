@@ -6,7 +6,7 @@ from functools import partial
 
 import pandas as pd
 
-from poststrat.io.dates import day_in, typed_days
+from poststrat.io.dates import SPREADSHEET_DAYS, day_in, typed_days
 from poststrat.surveys.blocks import Dates
 from poststrat.surveys.codes import Code, as_code, show
 from poststrat.surveys.decoder import Decoder, Meaning
@@ -37,7 +37,7 @@ def _typed(block: Dates, stored: "pd.Series") -> Meaning:
 
 def _date(form: str, code: Code) -> datetime | None:
     if form == SPREADSHEET:
-        is_day = isinstance(code, Decimal) and 10_000 < code < 100_000
+        is_day = isinstance(code, Decimal) and SPREADSHEET_DAYS[0] < code < SPREADSHEET_DAYS[1]
         return datetime(1899, 12, 30) + timedelta(int(code)) if is_day else None
     if isinstance(code, Decimal):
         # Digits alone lose their leading zero in a numeric column, and 1121980 is then two dates.
