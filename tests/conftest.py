@@ -46,7 +46,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def released():
-    """The names that release 0.1.0 showed its users."""
+    """The names that releases 0.1.0 and 0.2.0 showed their users."""
     return yaml.safe_load(Path(__file__).with_name("released").joinpath("names.yaml").read_text())
 
 

@@ -1,4 +1,4 @@
-"""Programs that follow the docs of release 0.1.0 still find every name.
+"""Programs that follow the docs of releases 0.1.0 and 0.2.0 still find every name.
 
 The tests of the workflow hold its files and columns to the same list.
 """
@@ -17,9 +17,6 @@ from poststrat.surveys.catalogue import recipe_paths
 from poststrat.surveys.inheritance import TEMPLATES_DIR
 from poststrat.surveys.recipe import Recipe
 
-# Callers give these by position.
-POSITIONAL = {"estimate": 5, "estimate_draws": 5, "fit": 2, "calibrate": 3, "extend_frame": 3}
-
 
 def keys(annotation):
     """Of every block of settings within a type."""
@@ -35,7 +32,7 @@ def test_imports_and_arguments(released):
     for name, arguments in released["calls"].items():
         now = [x for x in signature(resolve_name(name)).parameters if x != "self"]
         assert set(arguments) <= set(now), name
-        first = POSITIONAL.get(name.partition(":")[2], 1)
+        first = released["by_position"].get(name, 1)
         assert arguments[:first] == now[:first], name
 
 
