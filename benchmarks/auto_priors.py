@@ -13,7 +13,7 @@ import pandas as pd
 import poststrat
 from poststrat.analysis.plan import ELECTION_RESULTS, STATE_CONTEXT
 from poststrat.analysis.sampling import Sampling
-from poststrat.estimators import forecast
+from poststrat.estimators import forecast, poll_error
 from poststrat.estimators.auto import beliefs
 from poststrat.studies.config import load_config
 from poststrat.studies.elections import OWN_SCHEME
@@ -24,7 +24,7 @@ from poststrat.surveys.recoded import Recoded
 SHIPPED = "Nothing"
 LEFT_OUT = {
     SHIPPED: {},
-    "A poll's own error": {"poll_error": 0},
+    "A poll's own error": {"TYPICAL": 0.0},
     "Its flattening of the map": {"flattening": 0, "flattening_sd": 1e-6},
     "The stray that no poll shows": {"hidden_stray": 0},
     "Backtested rules (the last year alone)": {"RULES": forecast.RULES[:1]},
@@ -37,7 +37,6 @@ OTHER_VALUES = {
     "stray_factor": [0.65, 1.1],
     "share_of_slopes": [0.5, 0.9],
     "drift": [0.15],
-    "error_of_areas": [0.5],
     "flattening": [0.1, 0.3],
     "context_weight": [1],
 }
@@ -82,6 +81,8 @@ def scores_under(changes: dict[str, object]) -> pd.DataFrame:
         stack.enter_context(patch("poststrat.estimators.history.refuse_reversed_history"))
         if "RULES" in changes:
             stack.enter_context(patch.multiple(forecast, **changes))
+        elif "TYPICAL" in changes:
+            stack.enter_context(patch.multiple(poll_error, **changes))
         else:
             changed = replace(beliefs.BELIEFS, **changes)
             stack.enter_context(patch.object(beliefs, "BELIEFS", changed))

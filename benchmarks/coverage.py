@@ -1,81 +1,233 @@
-"""Coverage, bias and MAE of every method on synthetic polls, by area, subgroup and nation."""
+"""The grid: every pair of features, and random fuller combinations, against a simulated truth.
+
+A case fails if it is refused, if some kind of its 90% intervals covers under 80% beyond noise, or
+if `auto`'s error is over 10% above `mrp`'s beyond noise. A new feature adds its factor to FACTORS.
+"""
 
 import argparse
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
+import sys
+import time
+import warnings
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from dataclasses import dataclass, field
 from functools import partial
+from itertools import combinations, product
 
+import numpy as np
 import pandas as pd
+from scipy import stats
 
-from poststrat.estimators.estimate import answer, make_request
-from poststrat.studies.scenarios import Scenario, World
+import poststrat
+from poststrat.studies.scenarios import FIRST_YEAR, Scenario, World
 
-SCENARIOS = {
-    "simple": Scenario(),
-    "race_gaps": Scenario(race_gap_sd=0.4),
-    "race_gaps_large": Scenario(size=20_000, race_gap_sd=0.4),
-    "equal_areas": Scenario(size=7500, equal_areas=True),
-    "informative_weights": Scenario(size=3000, trait_odds=3),
-    "clusters": Scenario(cluster_size=15, cluster_sd=0.5),
-    "weighted_clusters": Scenario(
-        cluster_size=15, cluster_sd=0.3, trait_odds=3, trait_of_clusters=True
-    ),
-    "one_firm": Scenario(size=5000),
-    "small_second_firm": Scenario(firms=(5000, 100)),
-    "house_effects": Scenario(firms=(2500, 1000, 500, 100), house_sd=0.2),
+# For each level, what it changes in the scenario or, in capitals, in the call. The first is usual.
+FACTORS = {
+    "method": {
+        x: {"METHOD": x} for x in ("auto", "mrp", "cmrp", "deep_mrp", "deep_cmrp", "srp", "direct")
+    },
+    "answer": {
+        "even": {},
+        "rare": {"answer": "rare"},
+        "ordered": {"answer": "ordered"},
+        "polarised": {"answer": "ordered", "polarisation": 0.15},
+        "unordered": {"answer": "unordered"},
+        "scale": {"answer": "scale", "polarisation": 0.15},
+        "amount": {"answer": "amount"},
+    },
+    "size": {str(x): {"size": x} for x in (1500, 500, 10_000, 100_000)},
+    "areas": {str(x): {"areas": x} for x in (50, 10, 400, 3000)},
+    "by": {
+        "area": {"BY": ["state"]},
+        "nation": {"BY": []},
+        "race": {"BY": ["race"], "race_gap_sd": 0.2},
+        "subgroup": {"BY": ["state", "race"], "race_gap_sd": 0.15, "race_gap_slope": 0.4},
+        "market": {"BY": ["market"], "market_sd": 0.2},
+    },
+    "waves": {"1": {}, "3": {"waves": 3}},
+    "weights": {"none": {}, "informative": {"trait_odds": 3}, "by_area": {"equal_areas": True}},
+    "clusters": {"no": {}, "yes": {"cluster_size": 10, "cluster_sd": 0.4}},
+    "firms": {"1": {}, "4": {"FIRMS": [0.55, 0.25, 0.15, 0.05], "house_sd": 0.15}},
+    "history": {"no": {}, "yes": {"change_sd": 0.1}},
+    "projected": {"no": {}, "yes": {"is_projected": True}},
+    "poll_error": {"none": {}, "default": {"POLL_ERROR": None}, "stated": {"poll_error": 0.02}},
 }
-METHODS = ["direct", "mrp", "mrp_ml", "cmrp", "deep_mrp", "deep_cmrp", "srp", "auto"]
-GROUPINGS = {"area": ["state"], "nation": [], "subgroup": ["state", "race"]}
+# Pairs that have no meaning, or that poststrat does not offer.
+EXCLUDED = [
+    # It is each group's own mean, with no model to correct a sample or to reach past it.
+    ("method=direct", "waves=3 firms=4 projected=yes poll_error=stated weights=by_area"),
+    # Only `auto` reads a history, which holds one number for an area.
+    ("history=yes", " ".join(f"method={x}" for x in FACTORS["method"] if x != "auto")),
+    ("history=yes", "answer=ordered answer=polarised answer=unordered"),
+]
+LEAST_COVERAGE, MOST_RELATIVE_ERROR = 0.8, 1.1
+FALSE_ALARMS = 0.01  # the chance that noise fails a kind of interval that is just at its limit
+FEWEST_RUNS, ENOUGH_RESPONDENTS = 3, 100_000  # a poll so large, and so slow, may pass in one run
 
 
-def one_run(seed: int, scenario: Scenario, options: argparse.Namespace) -> pd.DataFrame:
-    world, tables = World(scenario, seed), []
-    groupings = {name: GROUPINGS[name] for name in options.by}
-    for name in options.methods:
-        method = name.removesuffix("_unweighted")
-        request = make_request(
-            world.survey,
-            world.frame,
-            method=method.removesuffix("_ml"),
-            inference="ml" if method.endswith("_ml") else "posterior",
-            as_published=options.as_published,
-            draws=options.draws,
-            **world.roles | ({} if method == name else {"weights": None}),
-        )
-        results = answer(replace(request, groupings=list(groupings.values())))
-        for (level, by), result in zip(groupings.items(), results, strict=True):
-            scored = world.scored(result.table, by).assign(method=name, by=level)
-            tables.append(scored)
-            if "race" in by:
-                tables.append(scored.query("race != 'white'").assign(by="minority subgroup"))
-    return pd.concat(tables)
+def words(case: dict[str, str]) -> list[str]:
+    return [f"{name}={level}" for name, level in case.items()]
+
+
+def is_valid(case: dict[str, str]) -> bool:
+    chosen = set(words(case))
+    return not any(one in chosen and chosen & set(others.split()) for one, others in EXCLUDED)
+
+
+def random_cases(rng: np.random.Generator, fixed: dict[str, str]) -> Iterator[dict[str, str]]:
+    while True:
+        case = {name: str(rng.choice(list(levels))) for name, levels in FACTORS.items()} | fixed
+        if is_valid(case):
+            yield case
+
+
+def all_pairs(rng: np.random.Generator) -> list[dict[str, str]]:
+    """Few cases that hold every valid pair of levels, each the best of many random ones."""
+    pairs = (
+        {one: x, other: y}
+        for one, other in combinations(FACTORS, 2)
+        for x, y in product(FACTORS[one], FACTORS[other])
+    )
+    usual = {name: next(iter(levels)) for name, levels in FACTORS.items()}
+    left = {tuple(words(x)): x for x in pairs if is_valid(usual | x)}
+    cases = []
+    while left:
+        drawn = random_cases(rng, next(iter(left.values())))
+        held = {
+            x: {*combinations(words(dict(x)), 2)}
+            for x in (tuple(next(drawn).items()) for _ in range(200))
+        }
+        best = max(held, key=lambda case: len(held[case] & left.keys()))
+        cases.append(dict(best))
+        left = {key: pair for key, pair in left.items() if key not in held[best]}
+    return cases
+
+
+def parsed(text: str) -> dict[str, str]:
+    """From words such as "answer=rare size=500". The other factors are at their usual levels."""
+    usual = {name: next(iter(levels)) for name, levels in FACTORS.items()}
+    return usual | dict(word.split("=") for word in text.split())
+
+
+def described(case: dict[str, str]) -> str:
+    usual = set(words(parsed(""))[1:])
+    return " ".join(word for word in words(case) if word not in usual)
+
+
+def one_run(case: dict[str, str], seed: int, draws: int) -> dict[str, float]:
+    """Each kind of interval's coverage, and the mean absolute errors."""
+    changes = {k: x for name, level in case.items() for k, x in FACTORS[name][level].items()}
+    call = {name.lower(): changes.pop(name) for name in [*changes] if name.isupper()}
+    firms = tuple(round(changes["size"] * share) for share in call.pop("firms", []))
+    world = World(Scenario(**changes, firms=firms), seed)
+    by = [*call["by"], *["year"] * (world.scenario.waves > 1)]
+    estimate = partial(poststrat.estimate_draws, world.survey, world.frame, draws=draws, seed=seed)
+    history = world.history() if world.scenario.change_sd else {}
+    result = estimate(**world.roles | call | history)
+    table = world.scored(result.table, by)
+
+    found = {"all": table["covered"].mean(), "error": table["error"].abs().mean()}
+    for name in {"race", "category"} & set(table):
+        found |= table.groupby(name)["covered"].mean().add_prefix(f"{name} ").to_dict()
+    if "year" in table:
+        truth = (table["estimate"] - table["error"]).groupby(table["year"])
+        first, last = FIRST_YEAR, table["year"].max()
+        change = truth.get_group(last).to_numpy() - truth.get_group(first).to_numpy()
+        gaps = result.contrast({"year": last}, {"year": first})
+        found["change"] = np.mean((gaps["lower"] <= change) & (change <= gaps["upper"]))
+    if call["method"] == "auto":
+        plain = estimate(**world.roles | call | {"method": "mrp"}).table
+        found["mrp's error"] = world.scored(plain, by)["error"].abs().mean()
+    return found
+
+
+@dataclass
+class Verdict:
+    case: dict[str, str]
+    runs: list[dict[str, float]] = field(default_factory=list)
+    refusal: str = ""
+    seconds: float = 0.0
+
+    def _margins(self) -> pd.DataFrame:
+        """By how much each run keeps each rule."""
+        runs = pd.DataFrame(self.runs)
+        margins = runs.drop(columns=["error", "mrp's error"], errors="ignore") - LEAST_COVERAGE
+        if "mrp's error" in runs:
+            margins["error"] = MOST_RELATIVE_ERROR * runs["mrp's error"] - runs["error"]
+        return margins
+
+    @property
+    def is_open(self) -> bool:
+        fewest = 1 if int(self.case["size"]) >= ENOUGH_RESPONDENTS else FEWEST_RUNS
+        return len(self.runs) < fewest or bool((self._margins().mean() < 0).any())
+
+    @property
+    def failures(self) -> list[str]:
+        if self.refusal:
+            return [self.refusal]
+        margins = self._margins()
+        noise = margins.sem() * stats.t.isf(FALSE_ALARMS, margins.count() - 1)
+        # A few runs that all miss a single interval have no spread, and still prove little.
+        all_missed = stats.binom.cdf(0, margins.count(), LEAST_COVERAGE) < FALSE_ALARMS
+        is_short = (margins.mean() + noise < 0) & ((margins.sem() > 0) | all_missed)
+        return list(margins.columns[is_short])
+
+    def __str__(self) -> str:
+        means = pd.DataFrame(self.runs).mean()
+        coverage = means.drop(["error", "mrp's error"], errors="ignore")
+        figures = ["", "", ""]
+        if len(coverage.dropna()):
+            relative = means["error"] / means.get("mrp's error", np.nan)
+            worst = f"{coverage.min():.0%} {coverage.idxmin()}"
+            figures = [f"{coverage['all']:.0%}", worst, f"{relative:.2f}".replace("nan", "")]
+        verdict = f"FAILS: {', '.join(self.failures)}" if self.failures else "ok"
+        cells = [described(self.case), len(self.runs), *figures, f"{self.seconds:.0f}", verdict]
+        return f"| {' | '.join(map(str, cells))} |"
+
+
+def judged(
+    case: dict[str, str], seed: int = 0, fewest: int = 0, most: int = 24, draws: int = 400
+) -> Verdict:
+    """Runs are added while some mean is on the wrong side of its limit."""
+    verdict, started = Verdict(case), time.process_time()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)
+        while len(verdict.runs) < fewest or (verdict.is_open and len(verdict.runs) < most):
+            try:
+                verdict.runs.append(one_run(case, 1000 * seed + len(verdict.runs), draws))
+            except poststrat.PoststratError as error:
+                verdict.refusal = f"refused ({error})"
+                break
+    verdict.seconds = time.process_time() - started
+    return verdict
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scenarios", nargs="+", choices=SCENARIOS, default=list(SCENARIOS))
-    parser.add_argument("--methods", nargs="+", default=METHODS, help="NAME_ml, NAME_unweighted")
-    parser.add_argument("--by", nargs="+", choices=GROUPINGS, default=list(GROUPINGS))
-    parser.add_argument("--runs", type=int, default=40)
-    parser.add_argument("--first-seed", type=int, default=1000)
-    parser.add_argument("--draws", type=int, default=400)
-    parser.add_argument("--continuous", action="store_true")
-    parser.add_argument("--as-published", action="store_true")
+    parser.add_argument("cases", nargs="*", help='such as "answer=rare size=500"; by default, all')
+    parser.add_argument("--random", type=int, default=20, help="cases besides those of the pairs")
+    parser.add_argument("--seed", type=int, default=1, help="of the cases and their worlds")
+    parser.add_argument("--fewest", type=int, default=0, help="runs of a case")
+    parser.add_argument("--most", type=int, default=24, help="runs of a case that is in doubt")
+    parser.add_argument("--skip", type=int, default=0, help="cases, to take up a broken run")
     parser.add_argument("--cores", type=int)
     options = parser.parse_args()
-    seeds = range(options.first_seed, options.first_seed + options.runs)
-    print(f"Synthetic polls, {options.runs} runs. Errors are in points, or hundredths of a unit.\n")
-    print("| Scenario | Method | By | 90% coverage | Bias | MAE |\n|---|---|---|---|---|---|")
+    rng = np.random.default_rng(options.seed)
+    drawn = random_cases(rng, {})
+    cases = [*map(parsed, options.cases)]
+    cases = cases or [*all_pairs(rng), *(next(drawn) for _ in range(options.random))]
+    cases = cases[options.skip :]
+    print("Synthetic polls. Coverage is of 90% intervals.\n")
+    print("| Case | Runs | Coverage | Least | Error against mrp's | Seconds | Verdict |")
+    print("|---" * 7 + "|")
+    failed, judge = 0, partial(judged, seed=options.seed, fewest=options.fewest, most=options.most)
     with ProcessPoolExecutor(options.cores) as pool:
-        for name in options.scenarios:
-            scenario = replace(SCENARIOS[name], binary=not options.continuous)
-            runs = pd.concat(pool.map(partial(one_run, scenario=scenario, options=options), seeds))
-            for (method, by), rows in runs.groupby(["method", "by"], sort=False):
-                error = 100 * rows["error"]
-                figures = (
-                    f"{rows['covered'].mean():.0%} | {error.mean():+.2f} | {error.abs().mean():.2f}"
-                )
-                print(f"| {name} | {method} | {by} | {figures} |", flush=True)
+        for done in as_completed(pool.submit(judge, case) for case in cases):
+            verdict = done.result()
+            failed += bool(verdict.failures)
+            print(verdict, flush=True)
+    print(f"\n{failed} of {len(cases)} cases fail.")
+    sys.exit(bool(failed))
 
 
 if __name__ == "__main__":

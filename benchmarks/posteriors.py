@@ -37,7 +37,7 @@ def main() -> None:
     parser.add_argument("--survey", type=Path, help="for cmrp, in place of a synthetic poll")
     parser.add_argument("--frame", type=Path)
     parser.add_argument("--write-golden", action="store_true", help="from longer chains")
-    arguments, golden = parser.parse_args(), {}
+    arguments, golden = parser.parse_args(), json.loads(GOLDEN.read_text())
     print("| Posterior | Ours | nutpie | Ratio | Means differ by (worst) | SDs differ by (worst) |")
     print("|---|---|---|---|---|---|")
     for case in arguments.cases:

@@ -6,6 +6,7 @@ from scipy.special import expit
 
 ROWS, COLUMNS, YEARS = 7, 7, [2000, 2002, 2003, 2006, 2010, 2012]
 BASE = "x + (1|race) + (1|age) + (1|region)"
+RARE_SIZES = {"rare": 1500, "rare_large": 12_000}
 # For each posterior: the arguments of `fit`, and the groups to estimate.
 POSTERIORS = {
     "slopes": ({"formula": f"y ~ z + {BASE} + (1 + z|state)"}, ["state", "z"]),
@@ -15,6 +16,10 @@ POSTERIORS = {
     "tails": (
         {"formula": f"y ~ {BASE} + (1|state)", "priors": {"effects(state)": "student(3)"}},
         ["state"],
+    ),
+    **dict.fromkeys(
+        RARE_SIZES,
+        ({"formula": "y ~ x + (1|state)", "priors": {"effects(state)": "student(3)"}}, ["state"]),
     ),
 }
 
@@ -53,8 +58,21 @@ def poll_and_frame(size: int = 1500, seed: int = 0) -> tuple[pd.DataFrame, pd.Da
     return poll.assign(score=(50 + 10 * latent).round(1)), frame
 
 
+def rare_answer(size: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A small party with a few strongholds. In s000, one of just four respondents supports it."""
+    rng, states = np.random.default_rng(0), 300
+    frame = pd.DataFrame({"state": np.char.mod("s%03d", range(states)), "n": 1})
+    frame["x"] = rng.normal(size=states).round(2)
+    logit = -4.2 + 0.4 * frame["x"] + rng.normal(0, 0.2, states) + 3 * (frame.index % 60 == 59)
+    state = np.append([0] * 4, rng.integers(1, states, size))
+    answers = np.append([1, 0, 0, 0], rng.binomial(1, expit(logit[state[4:]])))
+    return frame.drop(columns="n").iloc[state].reset_index(drop=True).assign(y=answers), frame
+
+
 def case(kind: str) -> tuple[pd.DataFrame, pd.DataFrame, dict, list[str]]:
     """The poll, the frame, the arguments of `fit` and the groups of one of the `POSTERIORS`."""
+    if kind in RARE_SIZES:
+        return *rare_answer(RARE_SIZES[kind]), *POSTERIORS[kind]
     (survey, frame), (options, by) = poll_and_frame(), POSTERIORS[kind]
     if kind != "time":
         frame = frame[frame["year"] == frame["year"].max()].drop(columns="year")

@@ -139,7 +139,7 @@ def check() -> None:
 @click.option("--term", "terms", multiple=True, help="A further term, such as '(0 + x | state)'.")
 @click.option("--neighbours", type=FILE, help="Areas that touch: as pairs, or as a matrix.")
 @click.option("--prior", "priors", nargs=2, multiple=True, help="Such as: x 'normal(0, 1)'.")
-@click.option("--poll-error", type=float, help="For auto: a poll's own error, such as 0.02 or 0.")
+@click.option("--poll-error", type=float, help="A poll's own error, such as 0.02 or 0.")
 @click.option("--level", type=float, help="Of the intervals; by default 0.9.")
 @click.option("--inference", type=click.Choice(["posterior", "ml"]))
 @click.option("--as-published", is_flag=True, help="Keep a paper's exact model, to replicate it.")

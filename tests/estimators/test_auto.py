@@ -93,7 +93,7 @@ def test_the_priors_yield_to_large_effects():
     survey = frame.sample(1500, replace=True, random_state=0)
     survey["y"] = rng.binomial(1, survey["p"])
     auto, mrp = (
-        poststrat.estimate(survey, frame, "y", "state", m, context="x", draws=400, poll_error=0)
+        poststrat.estimate(survey, frame, "y", "state", m, context="x", draws=2000, poll_error=0)
         for m in ("auto", "mrp")
     )
     assert error(auto, frame) < 1.03 * error(mrp, frame)

@@ -8,6 +8,7 @@ from scipy.special import expit, logit
 import poststrat
 from poststrat import ConfigError, DataError
 from poststrat.estimators.forecast import forecast
+from poststrat.studies.scenarios import Scenario, World
 
 AREAS = [f"a{k:02}" for k in range(50)]
 
@@ -183,3 +184,93 @@ def test_past_the_last_poll_the_nation_stays_where_it_was():
     assert table["sd"][3] > 2 * table["sd"][2]
     with pytest.raises(DataError, match="has '9999'"):
         estimate(survey.replace({"year": {2: 9999}}), frames[0], "mrp", time="year")
+
+
+def test_poll_error_without_a_history_widens_intervals_and_moves_no_estimate():
+    rng = np.random.default_rng(0)
+    frame = world(rng, rng.normal(0, 0.25, 50))
+    survey = poll(rng, frame, 60_000)
+    usual, trusting = (estimate(survey, frame, poll_error=x) for x in (None, 0))
+    np.testing.assert_allclose(usual["estimate"], trusting["estimate"], atol=0.003)
+    assert relative_error(usual, frame) < 1.05 * relative_error(
+        estimate(survey, frame, "mrp"), frame
+    )
+    added = np.sqrt(usual["sd"] ** 2 - trusting["sd"] ** 2).mean()
+    assert added == pytest.approx(0.045 * np.hypot(1, 0.8), rel=0.12)
+
+
+@pytest.mark.parametrize(
+    ("method", "size", "of_level", "of_change"),
+    [("auto", None, 0.045, 0.02), ("auto", 0.03, 0.03, 0.03), ("mrp", 0.03, 0.03, 0.03)],
+)
+def test_each_wave_has_an_error_of_its_own(method, size, of_level, of_change):
+    rng = np.random.default_rng(0)
+    frame = world(rng, np.zeros(50))
+    survey = pd.concat(poll(rng, frame, 40_000).assign(year=year) for year in (2020, 2024))
+    options = {"time": "year", "by": [], "poll_error": size, "draws": 1000}
+    result = poststrat.estimate_draws(survey, frame, "y", "area", method, **options)
+    assert list(result.table["sd"]) == pytest.approx([of_level] * 2, rel=0.1)
+    assert result.contrast(2024, 2020)["sd"].item() == pytest.approx(of_change * 2**0.5, rel=0.1)
+
+
+@pytest.mark.parametrize("method", ["auto", "mrp", "srp", "direct"])
+def test_the_draws_of_two_polls_are_independent_and_reproducible(method):
+    rng = np.random.default_rng(0)
+    frame = world(rng, rng.normal(0, 0.2, 50))
+    one, other = poll(rng, frame, 1000), poll(rng, frame, 1000)
+    first, again, second = (
+        poststrat.estimate_draws(survey, frame, "y", "area", method, draws=1000).draws
+        for survey in (one, one, other)
+    )
+    np.testing.assert_array_equal(first, again)
+    assert (
+        abs(np.mean([np.corrcoef(*pair)[0, 1] for pair in zip(first, second, strict=True)])) < 0.1
+    )
+
+
+def test_a_poll_that_flattens_the_map_is_corrected_by_the_history():
+    rng = np.random.default_rng(0)
+    leans = rng.normal(0, 0.5, (50, 1)) + rng.normal(0, 0.15, (50, 6))
+    frame = world(rng, leans[:, :-1].mean(axis=1))
+    survey = poll(rng, frame.assign(p=expit(0.8 * logit(frame["p"]))), 100_000)
+    table = estimate(survey, frame, history=history_of(leans[:, :-1]), year=5)
+    assert np.polyfit(truth(frame), table["estimate"], 1)[0] == pytest.approx(1, abs=0.05)
+
+
+@pytest.mark.parametrize("method", ["mrp", "auto"])
+def test_a_projection_knows_where_each_kind_of_respondent_lives(method):
+    """The groups answer alike, but one lives where the covariate is high."""
+    rng = np.random.default_rng(0)
+    frame = world(rng, np.zeros(50)).assign(state=np.arange(100) // 4)
+    is_high = frame.index // 2 % 2 == 1
+    frame["x"] = is_high * rng.uniform(0, 3, 25)[frame["state"]]
+    frame["n"] *= np.where(is_high == (frame["group"] == "x"), 9, 1)
+    frame["p"] = expit(0.6 * frame["x"] - 0.5)
+    survey = poll(rng, frame, 30_000).drop(columns=["area", "x"])
+    options = {"region": "state", "context": "x", "by": ["area", "group"], "poll_error": 0}
+    table = estimate(survey, frame, method, as_published=method == "mrp", **options)
+    assert abs(table["estimate"] - frame["p"]).mean() < 0.03
+
+
+@pytest.mark.parametrize("method", ["mrp", "auto"])
+def test_the_users_own_groups_of_areas_get_an_effect(method):
+    scenario = Scenario(20_000, 1000, market_sd=0.3)
+    tables = []
+    for each in (World(scenario, seed) for seed in range(3)):
+        options = each.roles | {"method": method, "by": "market", "draws": 400}
+        tables.append(
+            each.scored(poststrat.estimate(each.survey, each.frame, **options), ["market"])
+        )
+    assert pd.concat(tables)["covered"].mean() > 0.82
+
+
+@pytest.mark.parametrize("method", ["mrp", "auto"])
+def test_a_gap_between_groups_may_follow_a_covariate(method):
+    each, by = World(Scenario(10_000, 100, race_gap_slope=0.6), 0), ["state", "race"]
+    each.frame["x"] += 10
+    options = each.roles | {"method": method, "by": by, "draws": 400}
+    table = each.scored(
+        poststrat.estimate(each.survey.drop(columns="x"), each.frame, **options), by
+    )
+    black = table.query("race == 'black'")
+    assert abs(np.polyfit(each.frame.groupby("state")["x"].first(), black["error"], 1)[0]) < 0.03

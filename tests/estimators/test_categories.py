@@ -135,7 +135,7 @@ def test_a_covariate_follows_the_year(data):
     assert list(table["estimate"]) == pytest.approx(list(truth), abs=0.04)
 
 
-def test_a_group_that_favours_the_ends_is_not_forced_into_one_cumulative_logit(data, ordered):
+def test_a_group_that_favours_the_ends_is_not_forced_into_one_cumulative_logit(data):
     survey, frame = data
     is_split = survey["sex"] == survey["sex"].iloc[0]
     ends = survey["answer"].replace({"rarely": "never", "often": "always"})
@@ -144,5 +144,3 @@ def test_a_group_that_favours_the_ends_is_not_forced_into_one_cumulative_logit(d
     table = poststrat.estimate(survey, frame, "answer", "state", "mrp", **options, **ROLES)
     shares = pd.crosstab(survey["sex"], survey["answer"], normalize="index")[WORDS]
     np.testing.assert_allclose(table["estimate"], shares.to_numpy().ravel(), atol=0.015)
-    assert "choices" in table.attrs
-    assert "choices" not in ordered.table.attrs

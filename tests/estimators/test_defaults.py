@@ -63,7 +63,7 @@ def test_fit_nets_out_weights_too_unless_as_published():
 @pytest.mark.parametrize("cluster_size", [1, 60])
 def test_informative_weights_remove_their_bias(method, cluster_size):
     scenario = Scenario(
-        30_000, 10, equal_areas=True, trait_odds=4, binary=False, cluster_size=cluster_size,
+        30_000, 10, equal_areas=True, trait_odds=4, answer="normal", cluster_size=cluster_size,
         trait_of_clusters=True,
     )  # fmt: skip
     bias = 0.3 * TRAIT_EFFECT  # of an unweighted fit, as 80% of the poll has the trait
@@ -80,7 +80,7 @@ def test_fit_learns_of_weighted_clusters_when_it_poststratifies():
 
 
 def test_unequal_weights_cost_the_precision_that_kish_gives():
-    world = World(Scenario(4000, 10, trait_odds=6, binary=False), 0)
+    world = World(Scenario(4000, 10, trait_odds=6, answer="normal"), 0)
     weight = world.survey["weight"]
     expected = np.sqrt(PERSONAL_VARIANCE * (weight**2).sum()) / weight.sum()
     assert scored(world, "cmrp", [])["sd"].item() == pytest.approx(expected, rel=0.1)
@@ -88,7 +88,7 @@ def test_unequal_weights_cost_the_precision_that_kish_gives():
 
 @pytest.mark.parametrize("method", ["direct", "cmrp", "deep_mrp", "srp", "auto"])
 def test_the_nations_interval_has_the_design_effect_of_the_clusters(method):
-    world = World(Scenario(4000, 10, cluster_size=20, cluster_sd=1.0, binary=False), 0)
+    world = World(Scenario(4000, 10, cluster_size=20, cluster_sd=1.0, answer="normal"), 0)
     expected = np.sqrt(PERSONAL_VARIANCE / 4000 + 1.0 / 200)  # 2.4 times a simple sample's
     assert scored(world, method, [])["sd"].item() == pytest.approx(expected, rel=0.2)
 
@@ -105,7 +105,7 @@ def test_someone_with_no_cluster_was_sampled_alone():
     ("method", "inference"), [*((x, "posterior") for x in MODELS), ("mrp", "ml")]
 )
 def test_a_small_second_firm_counts_for_its_size(method, inference):
-    world = World(Scenario(areas=10, firms=(5000, 100), binary=False), 0)
+    world = World(Scenario(areas=10, firms=(5000, 100), answer="normal"), 0)
     small = world.survey["firm"] == "firm 1"
     # Two standard errors, which chance gives one time in twenty.
     gap = 0.4 + world.survey["y"][~small].mean() - world.survey["y"][small].mean()
@@ -117,7 +117,7 @@ def test_a_small_second_firm_counts_for_its_size(method, inference):
 
 
 def test_firms_that_clearly_disagree_count_about_equally():
-    world = World(Scenario(areas=10, firms=(4000, 1000), binary=False), 0)
+    world = World(Scenario(areas=10, firms=(4000, 1000), answer="normal"), 0)
     house = np.where(world.survey["firm"] == "firm 0", 0.75, -0.75)
     table = scored(world, by=[], survey=world.survey.assign(y=world.survey["y"] + house))
     assert abs(table["error"].item()) < 0.1  # by their sizes it would be 0.45
@@ -206,7 +206,7 @@ def test_other_regions_come_from_the_survey(poll):
 
 def test_weighted_clusters_have_the_textbook_standard_error():
     scenario = Scenario(
-        20_000, 10, trait_odds=3, cluster_size=100, trait_of_clusters=True, binary=False
+        20_000, 10, trait_odds=3, cluster_size=100, trait_of_clusters=True, answer="normal"
     )
     world = World(scenario, 0)
     weight, answers = world.survey["weight"], world.survey["y"]
@@ -217,7 +217,7 @@ def test_weighted_clusters_have_the_textbook_standard_error():
 
 
 def test_a_firm_counts_for_what_its_weights_leave_it():
-    world = World(Scenario(areas=10, firms=(3000, 3000), binary=False), 0)
+    world = World(Scenario(areas=10, firms=(3000, 3000), answer="normal"), 0)
     is_weighted = world.survey["firm"] == "firm 1"
     weight = np.where(is_weighted & (world.survey.index % 10 == 0), 20.0, 1.0)
     effective = weight[is_weighted].sum() ** 2 / (weight[is_weighted] ** 2).sum()

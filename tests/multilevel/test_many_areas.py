@@ -51,10 +51,10 @@ def test_fewer_anchors_give_the_estimates_of_many(make_poll, monkeypatch):
     survey, frame = make_poll(areas=80, size=1500, sampled=70)
     plain = fit(f"y ~ {TERMS}", survey)
     monkeypatch.setattr(importance, "COSTLY_ENTRIES", 1000)
-    costly, *others = (fit(f"y ~ {TERMS}", survey, seed=seed) for seed in range(3))
+    costly, *others = (fit(f"y ~ {TERMS}", survey, seed=seed) for seed in range(8))
     assert costly.diagnostics["sampler"] == "laplace"
     assert costly.diagnostics["effective_size"] < plain.diagnostics["effective_size"] / 2
-    np.testing.assert_allclose(sum(x.sd for x in [costly, *others]) / 3, plain.sd, rtol=0.15)
+    np.testing.assert_allclose(sum(x.sd for x in [costly, *others]) / 8, plain.sd, rtol=0.15)
     ours, theirs = (model.poststratify(frame, "state") for model in (costly, plain))
     np.testing.assert_allclose(ours["estimate"], theirs["estimate"], atol=0.01)
     np.testing.assert_allclose(ours["sd"], theirs["sd"], rtol=0.1)

@@ -34,7 +34,20 @@ def test_maximum_likelihood_agrees_with_lme4_and_clmm(case):
         assert list(fitted) == pytest.approx(case["fitted"], abs=0.003 * unit)
 
 
-@pytest.mark.parametrize("kind", SYNTHETIC["POSTERIORS"])
+@pytest.mark.parametrize(("kind", "sampler"), [("rare", "mcmc"), ("rare_large", "laplace")])
+def test_heavy_tails_on_a_rare_answer_agree_with_an_exact_sampler(kind, sampler):
+    """Single areas' SDs rest on a few far draws, in either sampler."""
+    survey, frame, options, by = SYNTHETIC["case"](kind)
+    exact = json.loads((GOLDEN / "golden_nutpie.json").read_text())[kind]
+    model = poststrat.fit(survey=survey, **options)
+    table = model.poststratify(frame, by)
+    assert model.diagnostics["sampler"] == sampler
+    assert (abs(table["estimate"] - exact["estimate"]) / exact["sd"]).max() < 0.25
+    assert table["estimate"].mean() == pytest.approx(np.mean(exact["estimate"]), rel=0.02)
+    assert (table["sd"] / exact["sd"]).median() == pytest.approx(1, abs=0.06)
+
+
+@pytest.mark.parametrize("kind", [x for x in SYNTHETIC["POSTERIORS"] if "rare" not in x])
 def test_posteriors_agree_with_an_exact_sampler(kind):
     survey, frame, options, by = SYNTHETIC["case"](kind)
     exact = json.loads((GOLDEN / "golden_nutpie.json").read_text())[kind]

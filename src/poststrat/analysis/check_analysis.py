@@ -33,13 +33,13 @@ from poststrat.core.errors import ConfigError, DataError, PoststratError, naming
 from poststrat.core.geography import Geography
 from poststrat.core.levels import respelled
 from poststrat.estimators.admission import admit
-from poststrat.estimators.choices import choices
 from poststrat.estimators.methods import DIRECT
 from poststrat.estimators.request import Request
 from poststrat.estimators.unsampled import unsampled_note
 from poststrat.multilevel.families import BINOMIAL, CATEGORICAL, GAUSSIAN
 from poststrat.multilevel.prediction import require_levels
 from poststrat.multilevel.response import Response
+from poststrat.multilevel.sequential import splits
 from poststrat.surveys.account import account_notes
 from poststrat.surveys.pooling import pool, recode_for_pool
 from poststrat.surveys.recipe import Recipe
@@ -75,7 +75,7 @@ def recoded_for_check(
 def _lay_out(request: Request, response: Response) -> None:
     """This fits nothing, but finds covariates that are of no use and priors that name no term."""
     if response.family is CATEGORICAL:
-        response = choices(response)[0].response(response)
+        response = splits(response)[0].response(response)
     formula = replace(request.formula, scaled=not request.method.scales)
     request.fit(formula, response)
 

@@ -212,3 +212,8 @@ def totals(groups: Ints, values: Floats, size: int) -> Floats:
         coarse = np.rint(left / unit) * unit
         sums, left = sums + np.bincount(groups, coarse, size), left - coarse
     return sums
+
+
+def weighted_mean(values: Floats, weights: Floats) -> float:
+    """The same to the last bit for any order of the rows."""
+    return float(np.sort(values * weights).sum() / np.sort(weights).sum())

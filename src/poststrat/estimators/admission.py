@@ -100,7 +100,9 @@ def admit(request: Request) -> Admitted:
 def _family(request: Request, response: Response) -> Family:
     """Unless told otherwise, a short scale is fitted as one, so that its ends are respected."""
     family, has_results = response.family, request.uses_history or request.known is not None
-    if has_results and (family.is_ordered or family.has_categories):
+    if has_results and (
+        family.has_categories or (family.is_ordered and not request.takes_fractions)
+    ):
         raise ConfigError(
             f"history and known hold one number for an area, which family={family.name!r} cannot "
             "take. Estimate a yes/no share, or set family to 'gaussian'."

@@ -5,8 +5,7 @@ cell is the product of the choices that lead to it, so the shares sum to one in 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -15,8 +14,9 @@ from poststrat.core.columns import Floats, Ints, as_numbers, factorized, level_n
 from poststrat.core.errors import ConfigError, DataError, listing
 from poststrat.core.levels import respelled
 from poststrat.estimators.poststratification import Pieces, Predictions
-from poststrat.multilevel.families import BINOMIAL, Family
+from poststrat.multilevel.families import Family
 from poststrat.multilevel.response import Response
+from poststrat.multilevel.sequential import Split
 
 
 def numbered_answers(
@@ -57,45 +57,10 @@ def numbered_answers(
     return survey.assign(**{outcome: np.where(numbers > 0, numbers, np.nan)}), list(order)
 
 
-class Choice(NamedTuple):
-    """Places among the categories."""
-
-    yes: list[int]
-    no: list[int]
-
-    def response(self, whole: Response) -> Response:
-        says_yes = np.isin(whole.category, self.yes)
-        binary = replace(whole, family=BINOMIAL, total=says_yes * whole.respondents, labels=None)
-        return binary.where(self.concerns(whole))
-
-    def concerns(self, whole: Response) -> np.ndarray:
-        return np.isin(whole.category, self.yes + self.no)
-
-    def name(self, whole: Response) -> str:
-        yes, no = (", ".join(str(whole.categories[x]) for x in side) for side in self)
-        return f"{yes} vs {no}"
-
-
-def choices(response: Response) -> list[Choice]:
-    """Ordered categories are halved again and again. Of unordered ones, the rarest is parted from
-    the rest each time, so that the large ones are set against each other directly."""
-    sizes = np.bincount(response.category, response.respondents)
-    if not response.family.is_ordered:
-        rising = np.argsort(sizes, kind="stable").tolist()
-        return [Choice(rising[k : k + 1], rising[k + 1 :]) for k in range(len(rising) - 1)]
-    found, pending = [], [list(range(len(sizes)))]
-    while pending:
-        if len(run := pending.pop()) > 1:
-            cut = int(np.abs(sizes[run].cumsum()[:-1] - sizes[run].sum() / 2).argmin()) + 1
-            found.append(Choice(run[cut:], run[:cut]))
-            pending += found[-1]
-    return found
-
-
 @dataclass(frozen=True)
 class ChoicePredictions:
     response: Response
-    choices: list[Choice]
+    choices: list[Split]
     parts: Sequence[Predictions]
 
     @property

@@ -10,6 +10,7 @@ from poststrat.estimators.groups import Groups
 from poststrat.estimators.intervals import interval_ends
 from poststrat.estimators.record import Record
 from poststrat.estimators.results import Estimates
+from poststrat.multilevel.ordering import own_seed
 from poststrat.multilevel.response import Response
 
 
@@ -17,7 +18,8 @@ def direct(
     response: Response, groups: Groups, cluster: str | None, draws: int, seed: int, record: Record
 ) -> Estimates:
     """Weighted means. Weights and clusters shrink each group's effective sample size."""
-    rng, counts = np.random.default_rng(seed), groups.count_respondents(response)
+    rng = np.random.default_rng(own_seed(seed, response, groups.of_respondents(response.rows) + 1))
+    counts = groups.count_respondents(response)
     if response.family.has_categories:
         chosen = (response.category == np.arange(len(response.scores))[:, None]).astype(float)
         each = [_moments(replace(response, total=x), groups, cluster) for x in chosen]

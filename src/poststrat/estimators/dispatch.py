@@ -1,38 +1,29 @@
 """Running one method on one question: check, fit, predict and poststratify."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from poststrat.estimators.admission import admit
 from poststrat.estimators.auto.fit import fit_auto
 from poststrat.estimators.contradiction import contradicted
 from poststrat.estimators.direct import direct
-from poststrat.estimators.fitted import FittedChoices, FittedModel, fit_multilevel
-from poststrat.estimators.methods import DIRECT, Kind
+from poststrat.estimators.fitted import (
+    FittedChoices,
+    FittedFraction,
+    FittedModel,
+    FittedOrdered,
+    fit_multilevel,
+)
+from poststrat.estimators.methods import DIRECT
+from poststrat.estimators.poll_error import poll_error_of
 from poststrat.estimators.poststratification import poststratify
-from poststrat.estimators.proportional_odds import has_proportional_odds
 from poststrat.estimators.record import Record
 from poststrat.estimators.request import Request
 from poststrat.estimators.results import Estimates
 from poststrat.estimators.states import FrameStates
 from poststrat.frames.joints import modelled_interactions
-from poststrat.multilevel.families import CATEGORICAL, ORDINAL
+from poststrat.multilevel.families import CATEGORICAL, GAUSSIAN, ORDINAL
 from poststrat.multilevel.response import Response
 from poststrat.multilevel.weighting import Weighted, net_of_predictors
-
-
-def _fit_stack(request: Request, weighted: Weighted) -> FittedModel:
-    # Its libraries take a second to load.
-    from poststrat.estimators.stacking.stack import Stack
-
-    return Stack(request, weighted)
-
-
-FITTERS: dict[Kind, Callable[[Request, Weighted], FittedModel]] = {
-    "multilevel": fit_multilevel,
-    "stack": _fit_stack,
-    "auto": fit_auto,
-}
 
 
 def run(request: Request) -> list[Estimates]:
@@ -59,8 +50,10 @@ def run(request: Request) -> list[Estimates]:
         model = fit_method(request, response)
         predictions = model.predict(request.frame, groupings[0].counts)
         record = replace(record, formula=str(model.formula), details=model.details())
-        if request.method.kind == "auto" and request.poll_error != 0:
+        if size := poll_error_of(request):
             record = replace(record, intervals="sampling and poll error")
+        if size or request.method.kind == "auto":
+            record = replace(record, details=record.details | {"poll_error": size})
         results = poststratify(predictions, response, groupings, record)
         found = (contradicted(request, response, result) for result in results)
         record = replace(record, contradicted=next((x for x in found if x is not None), None))
@@ -72,19 +65,24 @@ def run(request: Request) -> list[Estimates]:
 
 
 def fit_method(request: Request, response: Response) -> FittedModel:
-    fit, weighted = FITTERS[request.method.kind], _weighted(request, response)
-    if _is_a_series_of_choices(request, weighted.response):
+    weighted, family = _weighted(request, response), response.family
+    if request.method.kind == "stack":
+        # Its libraries take a second to load.
+        from poststrat.estimators.stacking.stack import Stack
+
+        # Its learners know nothing of order.
+        if family.has_categories or (family.is_ordered and request.as_published):
+            return FittedChoices.of(Stack, request, weighted)
+        as_numbers = replace(weighted.response, family=family if family.are_shares else GAUSSIAN)
+        return Stack(request, replace(weighted, response=as_numbers))
+    fit = fit_auto if request.method.kind == "auto" else fit_multilevel
+    if family is CATEGORICAL:
         return FittedChoices.of(fit, request, weighted)
+    if family is ORDINAL and not request.is_textbook_model:
+        return FittedOrdered.of(fit, request, weighted)
+    if not family.are_shares and request.takes_fractions:
+        return FittedFraction.of(fit, request, weighted)
     return fit(request, weighted)
-
-
-def _is_a_series_of_choices(request: Request, response: Response) -> bool:
-    family = response.family
-    # A stack's learners know nothing of order.
-    if family is CATEGORICAL or (family.is_ordered and request.method.kind == "stack"):
-        return True
-    is_stated = request.inference == "ml" or request.priors or request.keeps_published_model
-    return family is ORDINAL and not is_stated and not has_proportional_odds(request, response)
 
 
 def _weighted(request: Request, response: Response) -> Weighted:

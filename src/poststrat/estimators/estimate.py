@@ -103,8 +103,9 @@ def make_request(
         terms: Further random terms, such as "(0 + income | race)".
         neighbours: Areas that touch, and so share an effect: pairs, weighted pairs or a matrix.
         priors: By term, such as `{"sd(state)": "exponential(4)"}`.
-        poll_error: For "auto", the standard deviation of the poll's own national error, as a
-            share. By default it is that of a typical poll; 0 gives sampling error alone.
+        poll_error: The standard deviation of the poll's own national error, as a share, which
+            each `time` has anew. By default it is that of a typical poll for "auto", and otherwise
+            0, which gives sampling error alone.
         level: Of the intervals.
         inference: "posterior", or for the MRP family "ml", for maximum likelihood.
         variants: Your own methods, as in `{"mine": {"extends": ["mrp"], "terms": ["sex:area"]}}`.

@@ -4,16 +4,28 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
+import numpy as np
 import pandas as pd
 
 from poststrat.core.columns import Floats, numbers
-from poststrat.estimators.choices import Choice, ChoicePredictions, choices
-from poststrat.estimators.poststratification import Predictions
+from poststrat.estimators.choices import ChoicePredictions
+from poststrat.estimators.poll_error import poll_errors
+from poststrat.estimators.poststratification import Predictions, Rescaled
 from poststrat.estimators.request import Request
 from poststrat.multilevel.fitting import Fit
 from poststrat.multilevel.formula import Formula
+from poststrat.multilevel.fractional import as_fractions
 from poststrat.multilevel.prediction import CellPredictions
 from poststrat.multilevel.response import Response
+from poststrat.multilevel.sequential import (
+    Choice,
+    Split,
+    choices,
+    departures,
+    splits,
+    stacked,
+    without_departures,
+)
 from poststrat.multilevel.unseen import Unseen
 from poststrat.multilevel.weighting import Weighted
 
@@ -62,24 +74,27 @@ class FittedMultilevel:
         return self.notes | {"inference": inference, **self.fit.diagnostics()}
 
 
+FitMultilevel = Callable[[Request, Weighted], FittedMultilevel]
+
+
 @dataclass(frozen=True)
 class FittedChoices:
     """A method's model of each choice among an answer's categories."""
 
     response: Response
-    choices: list[Choice]
+    choices: list[Split]
     parts: list[FittedModel]
 
     @classmethod
     def of(
         cls, fit: Callable[[Request, Weighted], FittedModel], request: Request, whole: Weighted
     ) -> "FittedChoices":
-        found, parts = choices(whole.response), []
-        for number, choice in enumerate(found):
+        found, parts = splits(whole.response), []
+        for choice in found:
             weights = whole.across_clusters[choice.concerns(whole.response)]
-            weighted = Weighted(whole.formula, choice.response(whole.response), weights)
-            # One seed would tie the choices' draws together.
-            parts.append(fit(replace(request, seed=request.seed * len(found) + number), weighted))
+            parts.append(
+                fit(request, Weighted(whole.formula, choice.response(whole.response), weights))
+            )
         return cls(whole.response, found, parts)
 
     @property
@@ -95,6 +110,71 @@ class FittedChoices:
         return {"choices": {x.name(self.response): part.details() for x, part in pairs}}
 
 
+@dataclass(frozen=True)
+class FittedOrdered:
+    """One model of all the choices that make up an ordered answer."""
+
+    response: Response
+    splits: list[Split]
+    choices: list[Choice]
+    model: FittedMultilevel
+
+    @classmethod
+    def of(cls, fit: FitMultilevel, request: Request, whole: Weighted) -> "FittedOrdered":
+        halves = splits(whole.response)
+        steps = choices(whole.response, halves)
+        options = request.recorded, request.places, request.sample_only, len(steps)
+        added = departures(request.formula, *options)
+        frame = request.frame.assign(**steps[0].columns)
+        response = stacked(whole.response, halves, steps)
+        formula = replace(whole.formula, random=(*whole.formula.random, *added))
+        weighted = Weighted(formula, response, response.weight)
+        model = fit(replace(request, frame=frame, departures=added), weighted)
+        return cls(whole.response, halves, steps, model)
+
+    @property
+    def formula(self) -> Formula:
+        return without_departures(self.model.formula)
+
+    def predict(self, frame: pd.DataFrame, people: Floats) -> ChoicePredictions:
+        first = self.model.predict(frame.assign(**self.choices[0].columns), people)
+        return ChoicePredictions(self.response, self.splits, [*map(first.of_choice, self.choices)])
+
+    def details(self) -> dict[str, Any]:
+        return self.model.details() | {"sequence": [x.name(self.response) for x in self.splits]}
+
+
+@dataclass(frozen=True)
+class FittedFraction:
+    """A model of numbers as fractions of their range."""
+
+    ends: Floats
+    model: FittedModel
+
+    @classmethod
+    def of(cls, fit: FitMultilevel, request: Request, whole: Weighted) -> "FittedFraction":
+        ends, history = whole.response.scores[[0, -1]], request.history
+        if request.uses_history and history is not None:
+            values = (numbers(history, "value", "history", gaps=True) - ends[0]) / np.ptp(ends)
+            request = replace(request, history=history.assign(value=values.clip(0, 1)))
+        response = as_fractions(whole.response, whole.formula, request.modelled_groups)
+        return cls(ends, fit(request, replace(whole, response=response)))
+
+    @property
+    def formula(self) -> Formula:
+        return self.model.formula
+
+    def predict(self, frame: pd.DataFrame, people: Floats) -> Rescaled:
+        return Rescaled(self.model.predict(frame, people), self.ends)
+
+    def details(self) -> dict[str, Any]:
+        return self.model.details() | {"range": self.ends.tolist()}
+
+
+def unseen_in(request: Request, fit: Fit) -> Unseen:
+    return Unseen((), [*poll_errors(request, fit.response.family), *request.unrecorded_areas(fit)])
+
+
 def fit_multilevel(request: Request, weighted: Weighted) -> FittedMultilevel:
     fit = request.fit(weighted.formula, weighted.response, request.inference)
-    return FittedMultilevel(request, fit, Unseen(unrecorded=request.unrecorded_areas(fit)))
+    return FittedMultilevel(request, fit, unseen_in(request, fit))

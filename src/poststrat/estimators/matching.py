@@ -84,7 +84,8 @@ def matched_survey(
     area_level = numeric + [name for name in columns if name in roles["region"]]
     # A variant may name a column outright, such as the division that an area lies in.
     in_roles = {name for names in roles.columns.values() for name in names}
-    area_level += [x for x in columns if x not in in_roles and x not in survey and x in frame]
+    others = [x for x in columns if x not in in_roles and x in frame]
+    area_level += [x for x in others if x not in survey or gathers(frame, x, roles["area"][0])]
     require(frame, numeric, "frame")
     in_frame = {name: numbers(frame, name, "frame") for name in numeric}
     personal = [name for name in columns if name not in area_level]
@@ -184,6 +185,11 @@ def with_area_columns(
                 f"varies within {area} {varies_in!r}."
             )
     return survey
+
+
+def gathers(frame: pd.DataFrame, name: str, area: str) -> bool:
+    """Whether a column of the frame puts whole areas into a smaller number of groups."""
+    return not _changes(frame, name, area) and 1 < frame[name].nunique() < frame[area].nunique()
 
 
 def _changes(frame: pd.DataFrame, name: str, area: str) -> bool:

@@ -48,7 +48,11 @@ def write_model(model: Specification, path: str | Path) -> None:
     for name, (fit, kind) in _stored_values(model).items():
         values: Draws = getattr(fit, kind)
         levels = [each.labels for each in fit.groupings]
-        about["fits"][name] = {"levels": levels, "diagnostics": values.diagnostics}
+        about["fits"][name] = {
+            "levels": levels,
+            "diagnostics": values.diagnostics,
+            "seed": fit.seed,
+        }
         arrays |= {f"{name}/{x}": getattr(values, x) for x in ("fixed", "cuts", "residual")}
         for x in ("terms", "factors"):
             arrays |= {f"{name}/{x}/{k}": each for k, each in enumerate(getattr(values, x))}
@@ -109,6 +113,8 @@ def _model(about: dict[str, Any], archive: zipfile.ZipFile) -> Specification:
     )
     for name, (fit, kind) in _stored_values(model).items():
         stored, terms = about["fits"][name], []
+        # The first files have only the model's seed, from which each fit's followed.
+        fit.seed = stored.get("seed", model.seed * len(model.fits) + int(name.split("/")[0]))
         for index, (grouping, levels) in enumerate(
             zip(fit.groupings, stored["levels"], strict=True)
         ):

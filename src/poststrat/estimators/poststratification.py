@@ -1,6 +1,7 @@
 """From predictions for cells to joint draws for groups."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
@@ -34,17 +35,43 @@ class Predictions(Protocol):
         """The estimates, where they are not the draws' means."""
 
 
+@dataclass(frozen=True)
+class Rescaled:
+    """Predictions from 0 to 1, stretched to run between two ends."""
+
+    fractions: Predictions
+    ends: Floats
+
+    @property
+    def cell_of_row(self) -> Ints:
+        return self.fractions.cell_of_row
+
+    def values(self, fractions: Floats) -> Floats:
+        # In double precision, since the ends may be far from zero.
+        return np.asarray(self.ends[0] + np.ptp(self.ends) * fractions.astype(np.float64))
+
+    def draws(self) -> Pieces:
+        return ((cells, self.values(x)) for cells, x in self.fractions.draws())
+
+    def plug_in(self) -> None:
+        return None
+
+
+def _group_draws(predictions: Predictions, shares: Sequence[Shares]) -> list[Floats]:
+    if isinstance(predictions, Rescaled):
+        return [*map(predictions.values, _group_draws(predictions.fractions, shares))]
+    draws = separable_means(predictions, shares) if isinstance(predictions, CellPredictions) else []
+    return draws or averaged(predictions.draws(), shares)
+
+
 def poststratify(
     predictions: Predictions, response: Response, groupings: Sequence[Groups], record: Record
 ) -> list[Estimates]:
     """For each grouping, its groups' draws and their summary."""
     shares = [cell_shares(predictions.cell_of_row, groups) for groups in groupings]
     with one_thread():
-        point, draws = predictions.plug_in(), None
+        point, draws = predictions.plug_in(), _group_draws(predictions, shares)
         points = [None] * len(shares) if point is None else averaged(point, shares)
-        if isinstance(predictions, CellPredictions):
-            draws = separable_means(predictions, shares)
-        draws = draws or averaged(predictions.draws(), shares)
         if draws[0].size and (ratios := count_ratios(groupings[0].frame)).size:
             _add_doubt_about_counts(
                 draws, predictions, groupings, ratios, len(record.categories or [None])
@@ -63,7 +90,12 @@ def poststratify(
         exact = {} if estimate is None else {"estimate": finished(estimate, groups)[:, 0]}
         counts = groups.count_respondents(response)
         result = groups.estimates(record, finished(values, groups), counts, **exact)
-        result.table[["lower", "upper"]] = around(result.table)[["lower", "upper"]]
+        table = around(result.table)
+        if response.family.has_categories:
+            # A logit never reaches zero, as a party that did not stand does. But no poll can tell
+            # zero from less than one respondent's worth.
+            table.loc[table["lower"] * response.respondents.sum() < 1, "lower"] = 0
+        result.table[["lower", "upper"]] = table[["lower", "upper"]]
         results.append(result)
     return results
 

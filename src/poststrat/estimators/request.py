@@ -10,6 +10,7 @@ import pandas as pd
 
 from poststrat.core.columns import Floats
 from poststrat.estimators.intervals import DEFAULT_LEVEL
+from poststrat.estimators.matching import gathers
 from poststrat.estimators.methods import DIRECT, FURTHER_ROLES, Method
 from poststrat.estimators.options import as_list
 from poststrat.estimators.roles import Roles
@@ -52,6 +53,7 @@ class Request:
     priors: Mapping[str, str] | None = None
     poll_error: float | None = None
     unrecorded: Sequence[str] = ()  # levels finer than any that the survey has, finest first
+    departures: Sequence[Term] = ()  # from proportional odds, once an ordered answer is split
 
     @property
     def levels(self) -> list[str]:
@@ -72,10 +74,23 @@ class Request:
     def uses_recall(self) -> bool:
         return self.uses_history and bool(self.roles["recalled"])
 
-    def unrecorded_areas(self, fit: Fit) -> Unrecorded | None:
+    @cached_property
+    def area_groups(self) -> list[str]:
+        """The groupings' columns that gather areas, and that have no other role."""
+        taken = {*self.levels, *(x for names in self.roles.columns.values() for x in names)}
+        names = [x for x in self.by if x not in taken and x in self.frame]
+        return [x for x in names if gathers(self.frame, x, self.area)]
+
+    @cached_property
+    def places(self) -> list[str]:
+        """The levels and groups of areas that the survey places its respondents in."""
+        groups = [x for x in self.area_groups if gathers(self.frame, x, self.recorded)]
+        return as_list([self.recorded, *groups, *self.roles["region"]])
+
+    def unrecorded_areas(self, fit: Fit) -> list[Unrecorded]:
         """Counties differ within a state somewhat more than states do, given the same model."""
         if not self.unrecorded:
-            return None
+            return []
         own = [k for k in fit.terms_with(self.levels) if len(fit.formula.random[k].group) == 1]
         least = LEAST_UNRECORDED_SD * fit.response.family.logit_unit
 
@@ -83,7 +98,13 @@ class Request:
             variance = UNRECORDED_RATIO**2 * values.variances(own).sum(axis=0)
             return np.asarray(np.sqrt(least**2 + variance))
 
-        return Unrecorded(self.area, self.recorded, spread)
+        return [Unrecorded(self.area, self.recorded, spread, self.unrecorded_groups)]
+
+    @property
+    def unrecorded_groups(self) -> list[str]:
+        """Those of the groupings' columns that gather areas in ways that the survey cannot."""
+        levels = [x for x in self.unrecorded[1:] if x in self.by]
+        return [x for x in [*levels, *self.area_groups] if x not in self.places]
 
     @property
     def by(self) -> list[str]:
@@ -94,6 +115,22 @@ class Request:
     def keeps_published_model(self) -> bool:
         """`auto` is in no paper, and `direct` has no model to add to."""
         return self.name == DIRECT or (self.as_published and self.method.kind != "auto")
+
+    @property
+    def is_textbook_model(self) -> bool:
+        """Whether the likelihood must be lme4's, `clmm`'s or a paper's."""
+        is_ml = self.inference == "ml" and self.method.kind == "multilevel"
+        return is_ml or self.keeps_published_model
+
+    @property
+    def takes_fractions(self) -> bool:
+        """Stated priors are in the units of the textbook model of a number."""
+        return not (self.is_textbook_model or self.priors)
+
+    @property
+    def modelled_groups(self) -> list[str]:
+        """The groupings' columns that the model has a term for."""
+        return [x for x in self.by if any(x in term.group for term in self.formula.random)]
 
     @cached_property
     def formula(self) -> Formula:
@@ -109,9 +146,10 @@ class Request:
             in_terms = {name for term in terms for name in term.group}
             if not in_terms & set(roles["cluster"]):
                 terms += roles.terms("area:cluster")
+            modelled = in_terms - {*roles.sample_only([*in_terms])}
             for grouping in self.groupings:
-                terms += roles.interactions(grouping, in_terms - {*roles.sample_only([*in_terms])})
-        return replace(formula, random=complete_terms(terms))
+                terms += roles.interactions(grouping, modelled, self.places)
+        return replace(formula, random=complete_terms([*terms, *self.departures]))
 
     def fit(self, formula: Formula, response: Response, inference: Inference = "posterior") -> Fit:
         """A model of this request's own, with any priors that it states."""

@@ -76,23 +76,30 @@ class Roles:
             terms += [Term(group, parts, term.structure) for group in groups]
         return terms
 
-    def interactions(self, grouping: list[str], modelled: set[str]) -> list[Term]:
+    def interactions(
+        self, grouping: list[str], modelled: set[str], places: list[str]
+    ) -> list[Term]:
         """The terms that let each of a grouping's groups differ from the sum of its parts.
 
-        Even a national subgroup needs terms by area, as its people are not spread evenly.
+        Even a national subgroup needs terms by area, as its people are not spread evenly. The
+        `places` are the area and whatever gathers areas, finest first.
         """
         grouping = [name for name in grouping if name not in self["time"]]
-        places = [*self["area"], *self["region"]]
         traits = [name for name in grouping if name in modelled and name not in places]
+        groups = [x for x in places if x in grouping and x not in self["area"] + self["region"]]
+        terms = [Term((name,)) for name in groups]
+        terms += [Term(pair, structure="rw") for pair in product(traits + groups, self["time"])]
         if not traits:
-            return []
-        groups = [*combinations(traits, 2), tuple(traits), *product(traits, self["area"])]
+            return terms
+        crossed = [*combinations(traits, 2), tuple(traits), *product(traits, self["area"])]
         if len(traits) < len(grouping):
-            is_regional = {*grouping} <= {*traits, *self["region"]}
-            finest = next(x for x in self["region"] if x in grouping) if is_regional else places[0]
-            groups += [*product(traits, self["region"]), (*traits, finest)]
-        walks = [Term(pair, structure="rw") for pair in product(traits, self["time"])]
-        return [*map(Term, groups), *walks]
+            finest = next((x for x in places if x in grouping), places[0])
+            crossed += [*product(traits, self["region"] + groups), (*traits, finest)]
+            terms += [
+                Term((trait,), ((name,),), is_centred=True, pool=f"slopes by {trait}")
+                for trait, name in product(traits, self["context"])
+            ]
+        return [*map(Term, crossed), *terms]
 
     def over_time(self, steady: Iterable[Term]) -> list[Term]:
         """What lets each time differ, so that the poll decides how far a question carries over.
@@ -109,7 +116,7 @@ class Roles:
         return [
             *(Term((*each, time), structure="rw") for each in series),
             *(Term((name, time)) for name in places if (name,) in single),
-            *(Term((time,), ((name,),)) for name in self["context"]),
+            *(Term((time,), ((name,),), is_centred=True) for name in self["context"]),
         ]
 
     def formula(self, name: str, method: Method) -> Formula:

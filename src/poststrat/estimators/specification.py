@@ -8,7 +8,7 @@ from functools import cached_property
 import pandas as pd
 
 from poststrat.core.levels import spelled_like
-from poststrat.estimators.choices import Choice, ChoicePredictions, choices
+from poststrat.estimators.choices import ChoicePredictions
 from poststrat.estimators.poststratification import Predictions
 from poststrat.estimators.record import Inputs
 from poststrat.multilevel.families import CATEGORICAL, ORDINAL
@@ -17,6 +17,7 @@ from poststrat.multilevel.formula import Formula
 from poststrat.multilevel.neighbours import Neighbours
 from poststrat.multilevel.prediction import CellPredictions
 from poststrat.multilevel.response import Response
+from poststrat.multilevel.sequential import Split, splits
 from poststrat.multilevel.stated_priors import with_stated_priors
 from poststrat.multilevel.weighting import net_of_predictors
 
@@ -35,8 +36,8 @@ class Specification:
     level: float
 
     @cached_property
-    def choices(self) -> list[Choice]:
-        return choices(self.response) if self.response.family is CATEGORICAL else []
+    def choices(self) -> list[Split]:
+        return splits(self.response) if self.response.family is CATEGORICAL else []
 
     @cached_property
     def fits(self) -> list[Fit]:
@@ -54,17 +55,8 @@ class Specification:
             weighted = net_of_predictors(formula, response, clusters, firms)
             formula, response = weighted.formula, weighted.response
         parts = [choice.response(response) for choice in self.choices] or [response]
-        fits = (
-            Fit(
-                formula,
-                part,
-                self.inference,
-                self.draws,
-                self.seed * len(parts) + k,
-                self.neighbours,
-            )
-            for k, part in enumerate(parts)
-        )
+        options = self.inference, self.draws, self.seed, self.neighbours
+        fits = (Fit(formula, part, *options) for part in parts)
         return [with_stated_priors(fit, self.priors) for fit in fits]
 
     def predictions(

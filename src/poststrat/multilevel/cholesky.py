@@ -119,7 +119,7 @@ def _inverse_factors(upper: Floats) -> Floats:
     if width == 1:
         return 1 / np.sqrt(upper)
     if width > WIDEST_BY_COLUMNS:
-        return np.linalg.inv(np.linalg.cholesky(upper.mT)).astype(np.float64, copy=False)
+        return np.array([lapack.dtrtri(upper_factor(block))[0].T for block in upper])
     # Elimination turns [B | I] into [U | inv(U')]. LAPACK would spend its time on the calls.
     both = np.zeros((width, 2 * width, count))
     both[:, :width] = upper.transpose(1, 2, 0)

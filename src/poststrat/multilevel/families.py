@@ -19,6 +19,7 @@ class Family(ABC):
     is_ordered = False  # whether they shift a row of categories
     has_categories = False  # whether each category has an estimate
     logit_unit: float  # what a logit comes to, on the scale that the model is fitted on
+    prior_looseness = 1.0  # how much less is known of its effects than of a yes/no question's
 
     def __repr__(self) -> str:
         return self.name
@@ -73,7 +74,7 @@ class Binomial(Family):
 class Gaussian(Family):
     # Near one half, a logit is half a standard deviation of the outcome.
     name, are_shares, logit_unit = "gaussian", False, 0.5
-    is_logistic = False
+    is_logistic, prior_looseness = False, 2.0
 
     def link(self, means: Floats) -> Floats:
         return means
@@ -94,6 +95,15 @@ class Gaussian(Family):
         return values + end - start
 
 
+class Fractional(Binomial):
+    """Numbers as fractions of their range, with a given mean and standard deviation."""
+
+    name, prior_looseness = "fractional", Gaussian.prior_looseness
+
+    def __init__(self, mean: float, sd: float) -> None:
+        self.logit_unit = Gaussian.logit_unit * sd / (mean * (1 - mean))
+
+
 class Categorical(Binomial):
     """Unordered answers, which are fitted as a series of choices between two."""
 
@@ -108,6 +118,7 @@ class Scale(Gaussian):
     """Ordered answers, of which the mean is wanted."""
 
     name, logit_unit, is_logistic, is_ordered = "scale", 1.0, True, True
+    prior_looseness = 1.0
 
 
 BINOMIAL, GAUSSIAN, SCALE = Binomial(), Gaussian(), Scale()

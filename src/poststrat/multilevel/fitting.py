@@ -20,12 +20,12 @@ from poststrat.multilevel.draws import Draws
 from poststrat.multilevel.formula import Formula
 from poststrat.multilevel.groupings import grouping
 from poststrat.multilevel.laplace import Mode, Problem
-from poststrat.multilevel.layout import Layout
+from poststrat.multilevel.layout import Component, Layout
 from poststrat.multilevel.likelihood import Cumulative, Gaussian, Likelihood
 from poststrat.multilevel.maximum_likelihood import maximise_likelihood
 from poststrat.multilevel.neighbours import Neighbours
 from poststrat.multilevel.optimise import Point
-from poststrat.multilevel.ordering import in_data_order
+from poststrat.multilevel.ordering import in_data_order, own_seed
 from poststrat.multilevel.posterior import find_peak, sample_posterior
 from poststrat.multilevel.precision import EffectPrior
 from poststrat.multilevel.priors import COEFFICIENT_SD, Priors
@@ -68,7 +68,8 @@ class Fit:
         _check_inference(formula, inference)
         if response.family.is_ordered:
             formula = replace(formula, intercept=True)  # its cuts are intercepts
-        self.formula, self.response, self.draw_count, self.seed = formula, response, draws, seed
+        self.formula, self.response, self.draw_count = formula, response, draws
+        self._given_seed = seed
         self.is_ml, self.neighbours, self.priors = inference == "ml", neighbours, Priors()
         cells = survey_cells(formula, response.rows)
         # Contrasts are against the first level by name.
@@ -111,21 +112,47 @@ class Fit:
         if not self.is_ml:
             Layout(self._components, self._matrix.shape[1], self._field)
 
+    @cached_property
+    def seed(self) -> int:
+        return own_seed(self._given_seed, self.response, self.cells.of_row)
+
     def terms_with(self, names: Collection[str]) -> list[int]:
         """The places of the random terms whose groups hold any of these columns."""
         return [k for k, term in enumerate(self.formula.random) if set(term.group) & set(names)]
 
+    def _follows(self, index: int) -> int | None:
+        """The first term of this one's pool, if that is another."""
+        pools = [term.pool for term in self.formula.random]
+        first = pools.index(pools[index])
+        return first if pools[index] and first < index else None
+
+    @property
+    def deviations(self) -> list[tuple[int, int]]:
+        """The term and the column of each standard deviation, in the order of their priors."""
+        own = (k for k in range(len(self.groupings)) if self._follows(k) is None)
+        return [(term, column) for term in own for column in range(self.groupings[term].width)]
+
+    @cached_property
+    def information(self) -> Floats:
+        """What each cell's answers say of its linear predictor, as a precision."""
+        rows = self.rows.component(Component.of(np.arange(self.cells.count)))
+        squares = 1 if rows.values is None else rows.values**2
+        return totals(rows.codes, self.peak.at.weight * squares, self.cells.count)
+
     def variant(self, priors: Priors, offset: Floats | None = None) -> "Fit":
         """The same cells under other priors. `offset` is in the fit, but in no prediction."""
         other = copy(self)
-        for fitted in ("prior", "peak", "draws"):
+        for fitted in ("prior", "peak", "draws", "information"):
             vars(other).pop(fitted, None)
         other.priors = priors
         other.likelihood = self.likelihood if offset is None else self.likelihood.shifted(offset)
         return other
 
     def _effect_prior(self, system: BlockSystem, priors: Priors | None) -> EffectPrior:
-        patterns = [each.pattern for each in self.groupings]
+        patterns = [
+            replace(each.pattern, follows=self._follows(index))
+            for index, each in enumerate(self.groupings)
+        ]
         return EffectPrior(system, patterns, priors, self.likelihood.own_variances, self._on_map)
 
     def _of_coefficients(
@@ -189,7 +216,7 @@ class Fit:
         """The fit that gives the intervals. ML's own would take the variances as known."""
         if not self.is_ml:
             return self
-        return Fit(self.formula, self.response, "posterior", self.draw_count, self.seed)
+        return Fit(self.formula, self.response, "posterior", self.draw_count, self._given_seed)
 
     @cached_property
     def draws(self) -> Draws:

@@ -1,7 +1,7 @@
 """lme4-style formulas: `y ~ x + a*b + (1|race:sex) + (1 + x|region/state) + rw(year|state)`."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from poststrat.core.errors import FormulaError
@@ -58,6 +58,11 @@ class Formula:
         """Every column that the formula reads."""
         left = (self.outcome, self.failures, self.trials)
         return [name for name in left if name is not None] + self.predictors
+
+    def unstructured(self) -> "Formula":
+        """A term with a structure has the same levels, and so explains as much, without it."""
+        terms = complete_terms(replace(term, structure="independent") for term in self.random)
+        return replace(self, random=terms)
 
     def __str__(self) -> str:
         def written(name: str) -> str:

@@ -40,7 +40,8 @@ class Grouping:
         """Numbers are scaled; and centred, where a correlated intercept allows it."""
         raw = raw_matrix(self.columns, self._cells)
         is_number = np.array([any(level is None for _, level in x) for x in self.columns])
-        self._center = size @ raw / size.sum() * is_number * (() in self.columns)
+        is_centred = self.term.is_centred or () in self.columns
+        self._center = size @ raw / size.sum() * is_number * is_centred
         spread = np.sqrt(size @ (raw - self._center) ** 2 / size.sum())
         if (spread <= 1e-12 * np.abs(self._center)).any() or not self.width:
             raise FitError(f"A slope of {self.term.written()} is the same for every respondent.")
@@ -69,7 +70,7 @@ class Grouping:
     def to_own_units(self) -> Floats:
         """The matrix that turns a level's effects into those of the user's own columns."""
         matrix = np.diag(1 / self._scale)
-        matrix[0] -= self._center / self._scale
+        matrix[0] -= self._center / self._scale * (() in self.columns)
         return matrix
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logsumexp, softmax
 
-from poststrat.core.columns import Floats
+from poststrat.core.columns import Floats, Ints
 from poststrat.core.progress import progress
 from poststrat.multilevel.anchors import Anchor, crossed_variances
 from poststrat.multilevel.linearised import Linearised
@@ -32,11 +32,14 @@ class WeightedSample:
     is_enough: bool
     proposal: Proposal  # fitted to the whole sample
 
-    def draws(self, count: int, rng: np.random.Generator) -> Iterator[tuple[Floats, Floats]]:
-        """Runs of parameters (rows) and their effects (columns), by systematic resampling."""
-        model, tails = self.model, self.model.tails
+    def taken(self, count: int, rng: np.random.Generator) -> Ints:
+        """How many of so many draws each point gets, by systematic resampling."""
         marks = (np.arange(count) + rng.random()) / count * self.weights.sum()
-        taken = np.bincount(self.weights.cumsum().searchsorted(marks), minlength=len(self.weights))
+        return np.bincount(self.weights.cumsum().searchsorted(marks), minlength=len(self.weights))
+
+    def draws(self, count: int, rng: np.random.Generator) -> Iterator[tuple[Floats, Floats]]:
+        """Runs of parameters (rows) and their effects (columns)."""
+        model, tails, taken = self.model, self.model.tails, self.taken(count, rng)
         by_anchor = np.split(taken, np.cumsum([*map(len, self.parameters[:-1])], dtype=int))
         uniform = rng.random(len(tails.slots) if tails else 0)
         for points, anchor, times in zip(self.parameters, self.anchors, by_anchor, strict=True):

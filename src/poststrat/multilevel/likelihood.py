@@ -9,6 +9,8 @@ from poststrat.core.columns import Floats, Ints, totals
 from poststrat.core.errors import DataError
 from poststrat.multilevel.response import Response
 
+_NODES, _NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(4)
+
 
 class Expansion(NamedTuple):
     """The log-likelihood and its derivatives in each cell's linear predictor."""
@@ -30,19 +32,37 @@ class Binomial:
     own_variances = 0
     is_quadratic = False
 
+    @property
+    def binomial(self) -> "Binomial":
+        """The rows that are binomial."""
+        return self
+
     def expand(self, predictor: Floats, variances: Floats) -> Expansion:
+        of_rows, score, weight, mean = self.by_row(predictor)
+        return Expansion(float(of_rows.sum()) + self.log_constant, score, weight, mean)
+
+    def by_row(self, predictor: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """As `expand`, with each row's own log-likelihood. Rows run along the last axis."""
         predictor = predictor + self.offset
         magnitude = np.abs(predictor)
         odds = np.exp(-magnitude)  # of the less likely answer, so it cannot overflow
         likelier = 1 / (1 + odds)
         mean = 0.5 + np.copysign(likelier - 0.5, predictor)
         log_partition = 0.5 * (predictor + magnitude) - np.log(likelier)
-        return Expansion(
-            float(self.successes @ predictor - self.size @ log_partition) + self.log_constant,
+        return (
+            self.successes * predictor - self.size * log_partition,
             self.successes - self.size * mean,
             self.size * odds * likelier**2,
             mean,
         )
+
+    def expected(self, mean: Floats, variance: Floats) -> Floats:
+        """Each row's log-likelihood, score and weight, averaged over a normal predictor."""
+        spread, total = np.sqrt(np.maximum(variance, 0)), np.zeros((3, *mean.shape))
+        for node, share in zip(_NODES, _NODE_WEIGHTS / _NODE_WEIGHTS.sum(), strict=True):
+            for part, values in zip(total, self.by_row(mean + node * spread), strict=False):
+                part += share * values
+        return total
 
     def shifted(self, offset: Floats) -> "Binomial":
         """With a known part of each cell's linear predictor."""
@@ -103,7 +123,7 @@ class Cumulative:
     cut above, times a factor in the gap between the two. The gaps are the last rows.
     """
 
-    cuts: Binomial
+    binomial: Binomial  # a row for each cell and cut
     between: Floats  # the respondents in each category but the first and last
     least_gap: Floats  # below it a parabola stands in, so that crossed cuts are merely unlikely
     gap_offset: Floats | float = 0.0
@@ -114,10 +134,10 @@ class Cumulative:
 
     @property
     def size(self) -> Floats:
-        return self.cuts.size
+        return self.binomial.size
 
     def expand(self, predictor: Floats, variances: Floats) -> Expansion:
-        at = self.cuts.expand(predictor[: len(self.size)], variances)
+        at = self.binomial.expand(predictor[: len(self.size)], variances)
         given = predictor[len(self.size) :] + self.gap_offset
         gap = given.clip(self.least_gap, 50)
         ratio, short = 1 / np.expm1(gap), np.minimum(given - gap, 0)
@@ -129,10 +149,12 @@ class Cumulative:
 
     def shifted(self, offset: Floats) -> "Cumulative":
         of_cuts, of_gaps = np.split(offset, [len(self.size)])
-        return replace(self, cuts=self.cuts.shifted(of_cuts), gap_offset=self.gap_offset + of_gaps)
+        return replace(
+            self, binomial=self.binomial.shifted(of_cuts), gap_offset=self.gap_offset + of_gaps
+        )
 
     def weight_slope(self, at: Expansion) -> Floats:
-        return self.cuts.weight_slope(at)
+        return self.binomial.weight_slope(at)
 
     def own_gradient(self, at: Expansion, determined: float, variances: Floats) -> list[float]:
         return []

@@ -16,9 +16,7 @@ from poststrat.multilevel.laplace import Problem
 from poststrat.multilevel.likelihood import Gaussian
 from poststrat.multilevel.moments import Moments
 from poststrat.multilevel.precision import EffectPrior, Precision
-from poststrat.multilevel.tails import Tails
-
-_NODES, _SHARES = np.polynomial.hermite_e.hermegauss(4)
+from poststrat.multilevel.tails import CellApproximation, Conditional, Tails
 
 
 @dataclass(frozen=True)
@@ -38,12 +36,10 @@ class Linearised:
         likelihood = problem.likelihood
         if isinstance(likelihood, Gaussian):
             return cls(problem, likelihood.size, likelihood.size * likelihood.mean, tails)
-        spread = np.sqrt(np.maximum(variance, 0))
-        spread[len(likelihood.size) :] = 0  # the gaps of an ordered outcome could turn negative
-        score = weight = np.zeros(len(mean))
-        for node, share in zip(_NODES, _SHARES / _SHARES.sum(), strict=True):
-            at = likelihood.expand(mean + node * spread, np.empty(0))
-            score, weight = score + share * at.score, weight + share * at.weight
+        # The gaps of an ordered outcome could turn negative, so they are taken at their means.
+        _, score, weight, _ = likelihood.expand(mean, np.empty(0))
+        rows = slice(len(likelihood.size))
+        _, score[rows], weight[rows] = likelihood.binomial.expected(mean[rows], variance[rows])
         return cls(problem, weight, score + weight * mean, tails)
 
     @property
@@ -66,26 +62,33 @@ class Linearised:
             return 0.0, 0.0
         return likelihood.within + float(self.pull @ likelihood.mean), float(self.weight.sum())
 
-    def at(self, parameters: Floats, prior: EffectPrior | None = None) -> "Solution":
-        precision = (prior or self.prior).precision(parameters)
+    def at(self, parameters: Floats, given: Conditional | None = None) -> "Solution":
+        prior, pull = given or (self.tails.usual if self.tails else Conditional(self.prior))
+        precision = prior.precision(parameters)
         curvature, linear, noise = self.curvature, self.linear, 1.0
         if len(self.prior.residual):
             noise = parameters[-1]
             curvature, linear = curvature / noise, linear / noise
         cholesky = Cholesky(self.problem.system, curvature, precision)
-        return Solution(self, parameters, noise, precision, cholesky, cholesky.forward(linear))
+        return Solution(
+            self, parameters, noise, precision, cholesky, cholesky.forward(linear + pull)
+        )
 
     def refitted(self, parameters: Floats) -> "Linearised":
         """Around the posterior that it gives itself at some parameters."""
-        solution, system, tails = self.at(parameters), self.problem.system, self.tails
+        solution, likelihood, tails = self.at(parameters), self.problem.likelihood, self.tails
         if tails:
-            variance = solution.moments.inverse.stored[system.diagonal]
-            tails = tails.refitted(parameters, solution.mean, variance)
-            solution = self.at(parameters, tails.prior)
-        if self.problem.likelihood.is_quadratic:
+            cells = None
+            if not isinstance(likelihood, Gaussian):
+                cells = CellApproximation(
+                    likelihood.binomial, self.weight, self.pull, *solution.of_cells
+                )
+            variance = solution.moments.inverse.stored[self.problem.system.diagonal]
+            tails = tails.refitted(parameters, solution.mean, variance, cells)
+            solution = self.at(parameters, tails.usual)
+        if likelihood.is_quadratic:
             return replace(self, tails=tails)
-        leverage = system.leverage(solution.moments.inverse.stored)
-        return Linearised.around(self.problem, system.design @ solution.mean, leverage, tails)
+        return Linearised.around(self.problem, *solution.of_cells, tails)
 
 
 @dataclass(frozen=True)
@@ -106,6 +109,12 @@ class Solution:
     @cached_property
     def moments(self) -> Moments:
         return Moments(self.parameters, self.precision, self.cholesky.inverse())
+
+    @cached_property
+    def of_cells(self) -> tuple[Floats, Floats]:
+        """The mean and the variance of each cell's linear predictor."""
+        system = self.model.problem.system
+        return system.design @ self.mean, system.leverage(self.moments.inverse.stored)
 
     @property
     def height(self) -> float:

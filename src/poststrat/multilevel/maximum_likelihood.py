@@ -31,7 +31,7 @@ def maximise_likelihood(
                 "The predictors give the outcome exactly, so there is no error to model."
             )
     else:
-        at_cuts = likelihood if isinstance(likelihood, Binomial) else likelihood.cuts
+        at_cuts = likelihood.binomial
         shares = point.mode.at.mean[: len(at_cuts.size)]
         # The exact test is slow, and a separated fit always has cells this close to certain.
         if names and np.minimum(shares, 1 - shares).min() < 1e-3:

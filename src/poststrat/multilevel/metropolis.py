@@ -5,6 +5,7 @@ Laplace approximation at those roots. The two are then nearly independent and th
 nearly standard normal, so long steps are accepted in each.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +15,7 @@ from poststrat.multilevel.laplace import Mode
 from poststrat.multilevel.proposal import TAIL_DEGREES, Proposal
 from poststrat.multilevel.tails import Tails
 
-WARMUP_WINDOWS = (50, 100, 150, 200)
+WARMUP_WINDOWS, SHORT_WINDOW = (50, 100, 150, 200), 20
 MAX_LEAPFROG_STEPS = 32
 
 
@@ -33,22 +34,37 @@ class State:
 
 
 class Chain:
-    """Alternates a Metropolis move of the variances with a Hamiltonian move of the effects."""
+    """A Metropolis move of the variances, and a Hamiltonian move of the effects."""
 
     def __init__(
         self, peak: Mode, proposal: Proposal, tails: Tails | None, rng: np.random.Generator
     ) -> None:
         self.peak, self.proposal, self.tails, self.rng = peak, proposal, tails, rng
         self.reach, self.leapfrog_steps = 0.8, 2
-        point = np.where(proposal.is_variance, np.abs(peak.parameters) ** (1 / 6), peak.parameters)
-        whitened = rng.standard_normal(len(peak.effects))
-        self.state = self._state(point, peak.nearby(peak.parameters), whitened)
+        self.place(peak.parameters, rng.standard_normal(len(peak.effects)))
+
+    def place(self, parameters: Floats, whitened: Floats) -> None:
+        point = np.where(self.proposal.is_variance, np.abs(parameters) ** (1 / 6), parameters)
+        self.state = self._state(point, self.peak.nearby(parameters), whitened)
+
+    def warm_up(self) -> None:
         for length in WARMUP_WINDOWS:
             self._adapt(length)
 
     def advance(self) -> tuple[bool, bool]:
         """One iteration; says which of its two moves were accepted."""
         return self._move_variances(), self._move_effects()
+
+    def effects_given(self, parameters: Floats) -> Iterator[Floats]:
+        """A draw for each row of parameters, which are taken as they come."""
+        for _ in WARMUP_WINDOWS:
+            self._adapt_steps(np.mean([self._move_effects() for _ in range(SHORT_WINDOW)]))
+        for row in parameters:
+            if not np.array_equal(row, self.state.mode.parameters):
+                self.place(row, self.state.whitened)
+                self._move_effects()
+            self._move_effects()
+            yield self.state.effects
 
     def _state(self, point: Floats, mode: Mode, whitened: Floats) -> State:
         problem, parameters = mode.problem, mode.parameters
@@ -68,7 +84,10 @@ class Chain:
         worth = length * of_variances * self.reach**2 / 2
         self.proposal = self.proposal.refitted(np.array(roots), np.full(length, 1 / length), worth)
         self.reach = float(np.clip(self.reach * (of_variances + 0.2) / 0.55, 0.1, 1))
-        if of_effects < 0.75:
+        self._adapt_steps(of_effects)
+
+    def _adapt_steps(self, accepted: float | np.floating) -> None:
+        if accepted < 0.75:
             self.leapfrog_steps = min(2 * self.leapfrog_steps, MAX_LEAPFROG_STEPS)
 
     def _accept(self, candidate: State, log_ratio: float) -> bool:

@@ -39,6 +39,17 @@ def in_data_order(cells: Cells, response: Response, kept: Sequence[str] = ()) ->
     return cells.recoded(factors)
 
 
+def own_seed(seed: int, response: Response, cell: Ints) -> int:
+    """A seed for these answers alone, so that the draws of separate fits are independent.
+
+    It owes nothing to the order of rows, the names of levels or the answers' units.
+    """
+    ends = np.array([0, 1]) if response.family.are_shares else response.scores[[0, -1]]
+    shares = (response.total - ends[0] * response.respondents) / (np.ptp(ends) or 1)
+    sums = [totals(cell, x, int(cell.max()) + 1).round(6) for x in (response.respondents, shares)]
+    return int(np.random.SeedSequence([seed, int(_hashed(sums).sum())]).generate_state(1)[0])
+
+
 def population_ranks(cells: Cells, people: Floats) -> Callable[[str], Ints]:
     """For a factor of a frame, its levels' places by population, and then by covariates."""
 

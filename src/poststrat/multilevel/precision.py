@@ -32,6 +32,7 @@ class Pattern:
     width: int = 1
     diagonal: Floats | float = 1.0
     links: Links = field(default_factory=Links)
+    follows: int | None = None  # an earlier term, whose variance it shares
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,10 @@ class EffectPrior:
         width, first = pattern.width, sum(each.shape[1] for each in self.slots)
         slots = np.column_stack([self.system.slots[first + k] for k in range(width)])
         are_variances = [width == 1 or self.priors is not None] * width
-        own = self._new_parameters(are_variances + [False] * (width * (width - 1) // 2))
+        if pattern.follows is None:
+            own = self._new_parameters(are_variances + [False] * (width * (width - 1) // 2))
+        else:
+            own = self.of_term[pattern.follows]
         self.slots.append(slots)
         self.of_term.append(own)
         if width == 1:
@@ -146,11 +150,11 @@ class EffectPrior:
             self.base[slots], above = matrix.diagonal(), np.triu_indices(len(slots), 1)
             self._add_links(slots, Links(above[0], above[1], matrix[above]), -1)
 
-    def stretched(self, slots: Ints, factors: Floats) -> "EffectPrior":
-        """With the variances of some independent effects multiplied by factors of their own."""
+    def with_precisions(self, slots: Ints, precisions: Floats) -> "EffectPrior":
+        """With other precisions, at a variance of one, for some independent effects."""
         other = copy(self)
         other.base = self.base.copy()
-        other.base[slots] = 1 / factors
+        other.base[slots] = precisions
         return other
 
     def by_owner(self, values: Floats) -> Floats:

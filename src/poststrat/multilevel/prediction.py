@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import Floats, Ints, distinct, require, totals
+from poststrat.core.columns import Factor, Floats, Ints, distinct, require, totals
 from poststrat.core.errors import ConfigError, DataError, listing
 from poststrat.core.missing_codes import refuse_census_codes, refuse_missing_codes
 from poststrat.multilevel.design import Cells, find_cells
@@ -18,7 +19,8 @@ from poststrat.multilevel.frame_effects import FrameEffects
 from poststrat.multilevel.houses import Houses
 from poststrat.multilevel.ordering import population_ranks
 from poststrat.multilevel.predictor import Predictor, Table, merged
-from poststrat.multilevel.unseen import Unseen
+from poststrat.multilevel.sequential import CHOICE, OWN_TO_A_CHOICE, Choice
+from poststrat.multilevel.unseen import Population, Unseen
 from poststrat.multilevel.weighting import cluster_weight_error
 
 PIECE_VALUES = 2**18
@@ -32,9 +34,9 @@ MAX_EXTRAPOLATION = 50
 Pieces = Iterator[tuple[slice, Floats]]
 
 
-def flattening(variances: Floats) -> Floats:
+def flattening(variance: Floats) -> Floats:
     """Averaging a logistic curve over normal effects flattens it by about this factor."""
-    return np.asarray((1 + 0.346 * variances.sum(axis=0)) ** -0.5)
+    return np.asarray((1 + 0.346 * variance) ** -0.5)
 
 
 class CellPredictions:
@@ -72,9 +74,10 @@ class CellPredictions:
         factors, slopes = (
             [x for x in y if x in used] for y in (fit.cells.factors, fit.cells.numeric)
         )
-        if unrecorded := self._unseen.unrecorded:
-            factors = [*dict.fromkeys([unrecorded.area, unrecorded.within, *factors])]
-            slopes += [unrecorded.widened] if unrecorded.widened else []
+        factors = [
+            *dict.fromkeys([*factors, *(x for y in self._unseen.effects for x in y.columns)])
+        ]
+        self._choice: Choice | None = None
         self._people = people
         self.cells = find_cells(frame, factors, dict.fromkeys([*slopes, *numeric]), "frame")
         self.cell_of_row = self.cells.of_row
@@ -91,6 +94,16 @@ class CellPredictions:
         other = copy(self)
         other.fit, other.houses = variant, self.houses
         vars(other).pop("posterior", None)
+        return other
+
+    def of_choice(self, choice: Choice) -> "CellPredictions":
+        """The same cells, at another of the choices that make up an ordered answer."""
+        other, cells, ranks = self.under(self.fit), self.cells, self._ranks
+        assert ranks is not None
+        factors = cells.factors | {CHOICE: Factor(np.zeros(cells.count, np.intp), [choice.name])}
+        numeric = cells.numeric | {x: np.full(cells.count, y) for x, y in choice.numbers.items()}
+        other.cells, other._choice = replace(cells, factors=factors, numeric=numeric), choice
+        other._ranks = lambda name: np.array([choice.index]) if name == CHOICE else ranks(name)
         return other
 
     def require_match(self, partial: bool) -> None:
@@ -117,12 +130,25 @@ class CellPredictions:
     @cached_property
     def posterior(self) -> tuple[Predictor, Floats]:
         fit = self.fit.posterior
-        error = self._unseen.national_errors(fit.seed, fit.draw_count)
+        error = np.zeros(fit.draw_count)
         for each in self.houses:
             error += each.shared_error()
         if CLUSTER_WEIGHT in fit.cells.numeric:
             error += cluster_weight_error(fit, self._averaged)
-        return self._predictor(fit, fit.draws, error)
+        shared = Table(*distinct([], self.cells.count), [lambda _: error[None]]), error.var()[None]
+        return self._predictor(fit, fit.draws, [shared, *self._unseen_effects(fit)])
+
+    def _unseen_effects(self, fit: Fit) -> Iterator[tuple[Table, Floats]]:
+        for index, effect in enumerate(self._unseen.effects):
+            assert self._people is not None
+            assert self._ranks is not None
+            people = totals(self.cells.of_row, self._people, self.cells.count)
+            frame = Population(self.cells, people, self._ranks)
+            yield effect.drawn(frame, fit, [fit.seed, 6, index])
+            if choice := self._choice:
+                table, variance = effect.drawn(frame, fit, [fit.seed, 7, index, choice.index])
+                factor = OWN_TO_A_CHOICE / choice.loading
+                yield table.times(factor), variance * factor**2
 
     def plug_in(self) -> Pieces | None:
         """An ML fit's predictions, with unsampled levels at zero."""
@@ -130,22 +156,27 @@ class CellPredictions:
 
     def at(self, values: Draws) -> Pieces:
         """The predictions at one value of the effects."""
-        return self.pieces(*self._predictor(self.fit, values, np.zeros(1)))
+        return self.pieces(*self._predictor(self.fit, values))
 
     def linear(self, values: Draws) -> Floats:
         """The same, on the link's scale, for all the cells at once."""
-        predictor, _ = self._predictor(self.fit, values, np.zeros(1))
+        predictor, _ = self._predictor(self.fit, values)
         return np.concatenate([x[:, 0] for _, x in predictor.pieces(PIECE_VALUES, np.add)])
 
-    def _predictor(self, fit: Fit, values: Draws, error: Floats) -> tuple[Predictor, Floats]:
+    def _predictor(
+        self, fit: Fit, values: Draws, unseen: Sequence[tuple[Table, Floats]] = ()
+    ) -> tuple[Predictor, Floats]:
         """On the outcome's own scale, with the cuts that divide it: for a share, one at zero."""
-        cells, shared = self.cells, error + sum(x.mean(fit, values) for x in self.houses)
-        scale = np.full(values.count, fit.likelihood.scale)
+        cells, loading = self.cells, self._choice.loading if self._choice else 1.0
+        scale = np.full(values.count, fit.likelihood.scale * loading)
         if fit.response.family.is_logistic:
-            # The error may lie on either side, so it must not flatten the mean as clusters do.
-            scale = flattening(values.variances(self._averaged)) / flattening(error.var()[None])
-        shared = shared + fit.likelihood.center / fit.likelihood.scale
+            scale *= flattening(loading**2 * values.variances(self._averaged).sum(axis=0))
+            # The fit's own effects are already averages over these, which must move no estimate.
+            scale /= flattening(loading**2 * sum((x for _, x in unseen), np.zeros(1)))
+        shared = np.full(values.count, fit.likelihood.center / fit.likelihood.scale)
+        shared += sum(x.mean(fit, values) for x in self.houses)
         tables = [Table(*distinct([], cells.count), [lambda _: shared[None]])]
+        tables += [table for table, _ in unseen]
         for columns, names in fit.fixed.by_names():
             source = partial(_fixed_part, fit, cells, columns, values.fixed[columns])
             tables.append(Table(*cells.combinations(names), [source]))
@@ -158,17 +189,6 @@ class CellPredictions:
                 cells.combinations(term.slopes, effects.codes) if term.slopes else effects.levels
             )
             tables.append(Table(*kinds, [effects.at]))
-        if (unrecorded := self._unseen.unrecorded) and values.count > 1:
-            assert self._people is not None
-            assert self._ranks is not None
-            people, ranks = (
-                totals(cells.of_row, self._people, cells.count),
-                self._ranks(unrecorded.area),
-            )
-            tables.append(unrecorded.table(cells, people, ranks, values, fit.seed))
-            if fit.response.family.is_logistic:
-                # The fit's own effects are already averages over these areas.
-                scale = scale / flattening(unrecorded.spread(values)[None] ** 2)
         dtype = np.float32 if cells.count * values.count > MANY_VALUES else np.float64
         cuts = values.cuts if len(values.cuts) else np.zeros((1, values.count))
         return Predictor(merged(tables, values.count), scale.astype(dtype)), cuts * scale

@@ -25,6 +25,12 @@ class Table:
     def size(self) -> int:
         return len(self.example)
 
+    def times(self, factor: float) -> "Table":
+        def scaled(cells: Ints) -> np.ndarray:
+            return np.asarray(factor * sum(source(cells) for source in self.sources))
+
+        return Table(self.codes, self.example, [scaled])
+
 
 def merged(tables: list[Table], draws: int) -> list[Table]:
     """Add up tables whose combinations are few. The largest comes first."""

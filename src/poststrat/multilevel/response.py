@@ -36,6 +36,7 @@ class Response:
     weight: Floats  # for each respondent; they sum to the effective sample size
     log_constant: float  # the binomial coefficients of cbind() counts, which lme4 includes
     labels: Sequence[object] | None = None  # for the answers 1, 2, ..., if those stand for words
+    loading: Floats | None = None  # multiplies each row's linear predictor; alike within a cell
 
     @cached_property
     def answers(self) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logit
 
-from poststrat.core.columns import Floats, Ints, totals
+from poststrat.core.columns import Floats, Ints, distinct, totals
 from poststrat.multilevel.layout import Component
 from poststrat.multilevel.likelihood import Binomial, Cumulative, Likelihood, collapse
 from poststrat.multilevel.response import Response
@@ -25,13 +25,17 @@ class Rows:
     cell: Ints | None = None  # of each row that is no gap
     cut: Ints | None = None
     cuts: Floats | None = None
+    loading: Floats | None = None  # of each cell, where its linear predictor is multiplied
 
     @classmethod
     def of(
         cls, response: Response, cell: Ints, cells: int, centered: bool, least_noise: float = 0.0
     ) -> "Rows":
         if not response.family.is_ordered:
-            return cls(collapse(response, cell, cells, centered=centered, least_noise=least_noise))
+            likelihood = collapse(response, cell, cells, centered=centered, least_noise=least_noise)
+            if response.loading is None:
+                return cls(likelihood)
+            return cls(likelihood, loading=response.loading[distinct([cell], len(cell))[1]])
         count = len(response.scores)
         people = response.weight * response.respondents
         sizes = totals(cell * count + response.category, people, cells * count).reshape(
@@ -42,10 +46,13 @@ class Rows:
         overall = sizes.sum(axis=0)
         cuts = logit(overall.cumsum()[:-1] / overall.sum())
         at_cuts = Binomial(either[row_cell, cut], sizes[row_cell, cut + 1], 0.0)
-        likelihood = Cumulative(at_cuts, overall[1:-1], LEAST_GAP_SHARE * np.diff(cuts))
-        return cls(likelihood, row_cell, cut, cuts)
+        ordered = Cumulative(at_cuts, overall[1:-1], LEAST_GAP_SHARE * np.diff(cuts))
+        return cls(ordered, row_cell, cut, cuts)
 
     def component(self, of_cells: Component) -> Component:
+        if self.loading is not None:
+            values = 1 if of_cells.values is None else of_cells.values
+            return of_cells._replace(values=self.loading * values)
         if self.cell is None or self.cuts is None:
             return of_cells
         # A gap's row borrows the first cell's levels, and multiplies them by zero.
@@ -56,7 +63,7 @@ class Rows:
 
     def matrix(self, of_cells: Floats) -> Floats:
         if self.cuts is None:
-            return of_cells
+            return of_cells if self.loading is None else self.loading[:, None] * of_cells
         one, slopes = np.eye(len(self.cuts)), of_cells[self.cell, 1:]
         gaps = np.diff(one, axis=0)
         return np.block([[slopes, -one[self.cut]], [np.zeros((len(gaps), slopes.shape[1])), gaps]])

@@ -70,7 +70,7 @@ def _priors(stated: Mapping[str, str], fit: Fit, usual: Priors) -> Priors:
     tails, concentrations = dict(usual.tails), {}
     for index, each in enumerate(fit.groupings):
         of_columns = each.to_own_units.diagonal() * each.deviation_unit * scale
-        units += zip(each.names, of_columns, strict=True)
+        units += [(each.names[k], of_columns[k]) for term, k in fit.deviations if term == index]
         if each.width > 1:
             if found := take(f"cor({each.term.name})", _CORRELATIONS):
                 concentrations[index] = found[1][0]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Interaction = tuple[str, ...]  # columns that act together; none is the intercept
@@ -26,6 +26,8 @@ class Term:
     group: Interaction
     multiplier: tuple[Interaction, ...] = ((),)
     structure: Structure = "independent"
+    is_centred: bool = False  # whether its slopes turn about their means, with no intercept
+    pool: str = ""  # terms of one column and one pool share a standard deviation
 
     @property
     def slopes(self) -> list[str]:
@@ -84,7 +86,7 @@ def complete_terms(terms: Iterable[Term]) -> tuple[Term, ...]:
         if own and term.structure != "independent" and frozenset(own) not in with_intercept:
             first[_key(Term(own))] = Term(own)
         (group,) = unique_interactions([term.group])
-        first.setdefault(_key(term), Term(group, term.multiplier, term.structure))
+        first.setdefault(_key(term), replace(term, group=group))
     return tuple(first.values())
 
 

@@ -10,12 +10,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from poststrat.core.columns import Floats, distinct, totals
+from poststrat.core.columns import Floats, distinct, totals, weighted_mean
 from poststrat.multilevel.families import GAUSSIAN
 from poststrat.multilevel.fitting import Fit
 from poststrat.multilevel.formula import CLUSTER_WEIGHT, Formula
 from poststrat.multilevel.response import Response
-from poststrat.multilevel.terms import complete_terms
 
 # Added to the variance of the standardised log weights, which the predictors may explain exactly.
 LEAST_UNEXPLAINED = 1e-4
@@ -58,8 +57,8 @@ def net_of_predictors(
     within = _effective(np.exp(logs - predicted), fit, nuisance)
     between = np.exp(between)
     whole = _effective(within * between, fit, nuisance)
-    mean = _mean(between, whole * response.respondents)
-    if _mean((between / mean - 1) ** 2, response.respondents) < LEAST_CLUSTER_VARIATION**2:
+    mean = weighted_mean(between, whole * response.respondents)
+    if weighted_mean((between / mean - 1) ** 2, response.respondents) < LEAST_CLUSTER_VARIATION**2:
         return Weighted(formula, replace(response, weight=whole), whole)
     rows = response.rows.assign(**{CLUSTER_WEIGHT: (between / mean - 1).round(10)})
     return Weighted(
@@ -87,15 +86,8 @@ def _fit_of(logs: Floats, formula: Formula, response: Response) -> Fit:
         response.rows, GAUSSIAN, logs * response.respondents, response.respondents,
         np.ones(len(logs)), 0.0,
     )  # fmt: skip
-    # A term with a structure has the same levels, and so explains as much, without it.
-    terms = complete_terms(replace(term, structure="independent") for term in formula.random)
-    return Fit(
-        replace(formula, random=terms), of_weights, "posterior", 0, 0, least_noise=LEAST_UNEXPLAINED
-    )
-
-
-def _mean(values: Floats, weights: Floats) -> float:
-    return float(np.sort(values * weights).sum() / np.sort(weights).sum())
+    plain = formula.unstructured()
+    return Fit(plain, of_weights, "posterior", 0, 0, least_noise=LEAST_UNEXPLAINED)
 
 
 def _effective(weight: Floats, fit: Fit, nuisance: Collection[str]) -> Floats:

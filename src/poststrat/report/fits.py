@@ -154,7 +154,7 @@ class Fit:
         if sizes := self.each("effective_size"):
             how = (
                 "The posterior was sampled by MCMC, and its chain mixed"
-                if "mcmc" in self.each("sampler")
+                if any("mcmc" in x for x in self.each("sampler"))
                 else "The fast approximation to the posterior passed its test against the exact one"
             )
             yield f"{how}, and its draws count as {min(sizes):,.0f} or more independent ones."

@@ -96,7 +96,5 @@ derived:
   area size: each area's population
   forecast: a forecast from each area's earlier results
   forecast lean: a forecast from each area's earlier results
-  hidden stray: changes since those results that no poll would show
   area without history: the lack of earlier results in some areas
-  doubt without history: the lack of earlier results in some areas
   poll error: error in the poll beyond sampling

@@ -158,6 +158,12 @@ def _model(fit: Fit) -> Iterator[str]:
     if fit.each("choices"):
         regression = "logistic"
         yield "Each choice among the categories had its own model, and the shares sum to one."
+    if fit.each("sequence"):
+        regression = "sequential logistic"
+        yield "Further terms let each group depart from proportional odds."
+    if fit.each("range"):
+        regression = "fractional logistic"
+        yield "Answers were taken as fractions of their range, with each group's own spread."
     yield f"The multilevel {regression} regression had {'; '.join(parts) or 'only an intercept'}."
     if derived:
         yield f"It also allowed for {series(derived)}."
@@ -172,6 +178,11 @@ def _model(fit: Fit) -> Iterator[str]:
         yield "Point estimates are by maximum likelihood, with the Laplace approximation."
     elif "mcmc" in fit.each("sampler"):
         yield "The posterior was sampled by Markov chain Monte Carlo."
+    elif "laplace+mcmc" in fit.each("sampler"):
+        yield (
+            "The variances were sampled from a Laplace approximation, and the effects given them "
+            "by Markov chain Monte Carlo."
+        )
     elif fit.each("sampler"):
         yield (
             "The posterior was computed by a Laplace approximation, with importance sampling of "

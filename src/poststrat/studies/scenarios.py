@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from poststrat.core.columns import Floats, Ints
 
-REGIONS = 8
+Answer = Literal["even", "rare", "ordered", "unordered", "scale", "amount", "normal"]
+
+REGIONS, MOST_PROVINCES, MOST_MARKETS = 8, 48, 30
 # Each level's national share, and its effect in logits.
 VARIABLES = {
     "race": {"white": (0.7, -0.3), "black": (0.14, 0.9), "other": (0.16, 0.2)},
@@ -22,16 +24,23 @@ DEMOGRAPHICS = ["race", "sex", "age"]
 # Half of all people have a trait that no frame or model holds. It adds this to their logit.
 TRAIT_EFFECT = 0.8
 CONTINUOUS_NOISE = 2.0
+CUTS = {"ordered": np.array([-1.6, -0.5, 0.4, 1.5]), "scale": np.linspace(-2.7, 2.7, 10)}
+FAMILIES = {"ordered": "ordinal", "unordered": "categorical", "scale": "scale"}
+FIRST_YEAR, EARLIER_YEARS = 2020, 4
 
 
 @dataclass(frozen=True)
 class Scenario:
-    """Standard deviations are in logits, or in the units of a continuous outcome."""
+    """Standard deviations are in logits, or in the units of a normal outcome."""
 
     size: int = 1500
     areas: int = 50
+    answer: Answer = "even"
     area_sd: float = 0.25
     race_gap_sd: float = 0.0  # of each race's effect between areas
+    race_gap_slope: float = 0.0  # of Black people's effect on the areas' covariate
+    market_sd: float = 0.0  # of groups of areas that cross the regions
+    polarisation: float = 0.0  # of the logarithm of the answers' spread, by area; more by race
     equal_areas: bool = False  # as many interviews in each area, weighted to its population
     trait_odds: float = 1.0  # how much likelier the trait makes an interview; weights undo it
     cluster_size: int = 1
@@ -39,73 +48,143 @@ class Scenario:
     trait_of_clusters: bool = False  # whole clusters have the trait, as oversampled towns would
     firms: tuple[int, ...] = ()  # their interviews, in place of `size`
     house_sd: float = 0.0
-    binary: bool = True
+    waves: int = 1  # which share the interviews; the young answer each more readily than the last
+    change_sd: float = 0.0  # of each area between elections; with it, there is a history
+    is_projected: bool = False  # whether the poll records only each area's province
+    poll_error: float = 0.0  # of each wave in the nation, as a share; areas have errors too
 
 
 class World:
-    """One draw of the country and its poll."""
+    """One draw of the country and its poll. The frame has a row for each cell and wave."""
 
     def __init__(self, scenario: Scenario, seed: int) -> None:
         self.scenario, self._rng = scenario, np.random.default_rng(seed)
-        self.frame, self._linear = self._country()
+        # What only some scenarios have is drawn apart, so that it leaves the rest as it is.
+        self._extras = np.random.default_rng([seed, 1])
+        self._shape = (scenario.waves, scenario.areas, *map(len, VARIABLES.values()))
+        self._wave, self._area, *self._codes = np.indices(self._shape).reshape(len(self._shape), -1)
+        self.frame, self._location = self._country()
+        self._spread = np.exp(scenario.polarisation * self._log_spread())
+        self._third_party = self._extras.normal(0, 0.3, scenario.areas)[self._area]
         self.survey = self._poll()
+        self._means = self._true_means(self._location)
 
     @property
     def roles(self) -> dict[str, Any]:
         """The arguments of `estimate` that describe this poll."""
-        design = {"cluster": "psu", "weights": "weight", "nuisance": "firm"}
+        scenario = self.scenario
+        design = {"cluster": "psu", "weights": "weight", "nuisance": "firm", "time": "year"}
         return {
             "outcome": "y",
-            "poll_error": 0,
+            "poll_error": scenario.poll_error,
             "area": "state",
             "demographics": DEMOGRAPHICS,
             "context": "x",
-            "region": "region",
+            "region": ["province", "region"] if scenario.is_projected else "region",
             "stratum": "stratum",
             **{role: name for role, name in design.items() if name in self.survey},
+            **({"family": FAMILIES[scenario.answer]} if scenario.answer in FAMILIES else {}),
         }
 
-    def truth(self, by: Sequence[str]) -> Floats:
-        """Each group's mean, in the order of `estimate`'s rows."""
-        nodes, weights = np.polynomial.hermite_e.hermegauss(15)
-        unmodelled = np.add.outer(
-            [-TRAIT_EFFECT / 2, TRAIT_EFFECT / 2], self.scenario.cluster_sd * nodes
-        )
-        means = self._mean(self._linear[:, None, None] + unmodelled).mean(axis=1)
-        people = self.frame.assign(total=self.frame["n"] * (means @ weights) / weights.sum())
-        sums = people.groupby(list(by) or (lambda row: 0))[["total", "n"]].sum()
-        return np.asarray(sums["total"] / sums["n"])
+    def history(self) -> dict[str, Any]:
+        """The arguments that give earlier results: a random walk, run back from the first wave."""
+        scenario, tables = self.scenario, []
+        steps = self._extras.normal(0, scenario.change_sd, (EARLIER_YEARS, scenario.areas))
+        for back, change in enumerate(steps.cumsum(axis=0), 1):
+            means = self._true_means(self._location + change[self._area])
+            values = self._averaged(means, ["state"], self._wave == 0)[0].rename("value")
+            tables.append(values.reset_index().assign(year=FIRST_YEAR - back))
+        return {"history": pd.concat(tables), "year": FIRST_YEAR}
+
+    def truth(self, by: Sequence[str], categories: Ints | slice = slice(None)) -> Floats:
+        """Each group's mean, or its share of each category, in the order of `estimate`'s rows."""
+        return self._averaged(self._means, by, slice(None)).to_numpy()[:, categories].ravel()
 
     def scored(self, table: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
         """Estimates with their `error`, and whether their interval `covered` the truth."""
-        truth = self.truth(by)
+        given = table["category"].unique() if "category" in table else slice(None)
+        truth = self.truth(by, given)
         covered = (table["lower"] <= truth) & (truth <= table["upper"])
         return table.assign(
             error=table["estimate"] - truth,
             covered=covered.astype(float).where(table["lower"].notna()),
         )
 
-    def _mean(self, linear: Floats) -> Floats:
-        return np.asarray(expit(linear)) if self.scenario.binary else linear
+    def _averaged(self, means: Floats, by: Sequence[str], rows: Any) -> pd.DataFrame:
+        frame = self.frame[rows]
+        keys = [frame[name] for name in by] or [0 * frame["n"]]
+        sums = pd.DataFrame(means[rows], frame.index).mul(frame["n"], axis=0).groupby(keys).sum()
+        return sums.div(frame["n"].groupby(keys).sum(), axis=0)
+
+    def _true_means(self, location: Floats) -> Floats:
+        """Averaged over the hidden trait and over clusters."""
+        cluster_sd, cells = self.scenario.cluster_sd, np.arange(len(location))
+        nodes, weights = np.polynomial.hermite_e.hermegauss(7 if cluster_sd else 1)
+        means = sum(
+            weight * self._expected(location + cluster_sd * node + side * TRAIT_EFFECT / 2, cells)
+            for node, weight in zip(nodes, weights / weights.sum() / 2, strict=True)
+            for side in (-1, 1)
+        )
+        is_scale = self.scenario.answer == "scale"
+        return np.asarray(means @ np.arange(11.0)[:, None] if is_scale else means)
+
+    def _expected(self, location: Floats, cell: Ints) -> Floats:
+        """The mean answer in one column, or the chance of each category."""
+        answer, location = self.scenario.answer, location[:, None]
+        if answer in CUTS:
+            below = expit((CUTS[answer] - location) / self._spread[cell, None])
+            return np.asarray(np.diff(below, prepend=0, append=1))
+        if answer == "unordered":
+            regional = np.where(self._area[cell] % REGIONS == 0, 0.0, -np.inf)
+            own = np.column_stack([0 * cell, 0 * cell, self._third_party[cell] - 1, regional])
+            return np.asarray(softmax(own + location * [0.5, -0.5, 0, 0], axis=1))
+        if answer == "amount":
+            return np.asarray(100 * np.exp(0.65 * location))
+        return location if answer == "normal" else np.asarray(expit(location))
+
+    def _answers(self, location: Floats, cell: Ints, noise: Floats) -> np.ndarray:
+        answer, expected = self.scenario.answer, self._expected(location, cell)
+        if answer == "normal":
+            return np.asarray(location + CONTINUOUS_NOISE * self._spread[cell] * noise)
+        if answer == "amount":
+            return np.asarray(expected[:, 0] * np.exp(noise - 0.5))
+        if expected.shape[1] == 1:
+            return np.asarray(location > noise, int)
+        return np.asarray((expected.cumsum(axis=1)[:, :-1] < expit(noise)[:, None]).sum(axis=1))
 
     def _country(self) -> tuple[pd.DataFrame, Floats]:
-        rng, scenario, areas = self._rng, self.scenario, self.scenario.areas
-        shape = (areas, *map(len, VARIABLES.values()))
-        area, *codes = np.indices(shape).reshape(len(shape), -1)
-        x, region = rng.normal(size=areas), np.arange(areas) % REGIONS
+        rng, scenario, areas, area = self._rng, self.scenario, self.scenario.areas, self._area
+        x, region, race = rng.normal(size=areas), np.arange(areas) % REGIONS, self._codes[0]
         of_area = 0.25 * x + rng.normal(0, 0.15, REGIONS)[region]
         of_area += rng.normal(0, scenario.area_sd, areas)
-        linear = rng.normal(0, 0.5) + of_area[area]
-        linear += rng.normal(0, scenario.race_gap_sd, shape[:2])[area, codes[0]]
+        location = rng.normal(0, 0.5) + of_area[area] - 4.2 * (scenario.answer == "rare")
+        location += rng.normal(0, scenario.race_gap_sd, self._shape[1:3])[area, race]
+        location += scenario.race_gap_slope * x[area] * (race == 1)
         people = rng.lognormal(14, 1, areas)[area]
-        columns: dict[str, Any] = {"state": np.char.mod("s%04d", area)}
-        columns |= {"region": np.char.mod("r%d", region[area]), "x": x[area]}
-        for (name, levels), code in zip(VARIABLES.items(), codes, strict=True):
+        province = area % min(MOST_PROVINCES, max(areas // 3 // REGIONS, 1) * REGIONS)
+        market = area * min(MOST_MARKETS, areas // 3) // areas
+        location += self._extras.normal(0, scenario.market_sd, MOST_MARKETS)[market]
+        places = {"state": area, "province": province, "region": region[area], "market": market}
+        columns: dict[str, Any] = {
+            name: np.char.mod(f"{name[0]}%0{4 if name == 'state' else 1}d", np.arange(areas))[code]
+            for name, code in places.items()
+        }
+        for (name, levels), code in zip(VARIABLES.items(), self._codes, strict=True):
             shares, effects = np.array(list(levels.values())).T
             people *= rng.dirichlet(25 * shares, areas)[area, code]
-            linear += effects[code]
+            location += effects[code]
             columns[name] = np.array(list(levels))[code]
-        return pd.DataFrame(columns).assign(n=people), linear
+        if scenario.waves > 1:
+            columns["year"] = FIRST_YEAR + self._wave
+            nation, own = self._extras.normal(0, 0.2, (scenario.waves, 1)), self._shape[:2]
+            drift = (nation + self._extras.normal(0, 0.08, own)).cumsum(axis=0)
+            location += (drift - drift[0])[self._wave, area]
+        return pd.DataFrame(columns).assign(x=x[area], n=people), location
+
+    def _log_spread(self) -> Floats:
+        """Black people favour the ends, and so does everyone in later waves."""
+        of_area = self._extras.normal(size=self.scenario.areas)[self._area]
+        return np.asarray(of_area + 3 * (self._codes[0] == 1) + 1.5 * self._wave)
 
     def _poll(self) -> pd.DataFrame:
         rng, scenario = self._rng, self.scenario
@@ -115,15 +194,17 @@ class World:
         has_trait = rng.random(len(psu)) < scenario.trait_odds / (1 + scenario.trait_odds)
         has_trait = has_trait[psu] if scenario.trait_of_clusters else has_trait
         weight /= np.where(has_trait, scenario.trait_odds, 1)
-        linear = self._linear[cell] + TRAIT_EFFECT * (has_trait - 0.5)
-        linear += rng.normal(0, scenario.cluster_sd, psu[-1] + 1)[psu]
-        noise = rng.logistic(size=len(psu)) if scenario.binary else rng.normal(size=len(psu))
-        linear += rng.normal(0, scenario.house_sd, firm[-1] + 1)[firm]
-        answers = (
-            (linear > noise).astype(int) if scenario.binary else linear + CONTINUOUS_NOISE * noise
-        )
-
-        survey = self.frame.drop(columns="n").iloc[cell].reset_index(drop=True).assign(y=answers)
+        location = self._location[cell] + TRAIT_EFFECT * (has_trait - 0.5)
+        location += rng.normal(0, scenario.cluster_sd, psu[-1] + 1)[psu]
+        is_normal = scenario.answer in ("normal", "amount")
+        noise = rng.normal(size=len(psu)) if is_normal else rng.logistic(size=len(psu))
+        location += rng.normal(0, scenario.house_sd, firm[-1] + 1)[firm]
+        for level, part in ((self._wave, 1), (self._area, 0.8)):
+            errors = self._extras.normal(0, 4 * part * scenario.poll_error, level.max() + 1)
+            location += errors[level[cell]]
+        unasked = ["n", *(["state", "market", "x"] if scenario.is_projected else [])]
+        survey = self.frame.drop(columns=unasked).iloc[cell].reset_index(drop=True)
+        survey["y"] = self._answers(location, cell, noise)
         if scenario.cluster_size > 1:
             survey["psu"] = psu
         if np.ptp(weight):
@@ -135,17 +216,19 @@ class World:
     def _cells(self, psu: Ints) -> tuple[Ints, Floats]:
         """Each respondent's cell and design weight. A cluster lies in one stratum of one area."""
         rng, scenario, strata = self._rng, self.scenario, len(VARIABLES["stratum"])
-        people = self.frame["n"].to_numpy().reshape(scenario.areas, -1, strata)
-        of_areas, clusters = people.sum(axis=(1, 2)), int(psu[-1]) + 1
+        readiness = np.where(self._codes[2] == 0, 2.0**self._wave, 1)
+        people = (self.frame["n"].to_numpy() * readiness).reshape(*self._shape[:2], -1, strata)
+        of_areas, clusters = people[0].sum(axis=(1, 2)), int(psu[-1]) + 1
         area = rng.choice(scenario.areas, clusters, p=of_areas / of_areas.sum())
         if scenario.equal_areas:
             area = np.arange(clusters) % scenario.areas
+        wave = self._extras.permutation(clusters) % scenario.waves
 
         def pick(counts: Floats) -> Ints:
             shares = counts.cumsum(axis=1) / counts.sum(axis=1, keepdims=True)
             return np.asarray((shares > rng.random((len(counts), 1))).argmax(axis=1))
 
-        stratum, area = pick(people.sum(axis=1)[area])[psu], area[psu]
-        kind = pick(people[area, :, stratum])
+        stratum, wave, area = pick(people.sum(axis=2)[wave, area])[psu], wave[psu], area[psu]
+        kind = pick(people[wave, area, :, stratum])
         weight = of_areas[area] if scenario.equal_areas else np.ones(len(psu))
-        return np.asarray(np.ravel_multi_index((area, kind, stratum), people.shape)), weight
+        return np.asarray(np.ravel_multi_index((wave, area, kind, stratum), people.shape)), weight

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from poststrat.core.columns import Floats, factor, numbers
+from poststrat.core.columns import Floats, numbers
 from poststrat.estimators.auto.blueprint import COMPOSITION, Blueprint, Scale, Slopes
 from poststrat.estimators.auto.composition import Composition
 from poststrat.estimators.history import history_forecast
+from poststrat.estimators.poll_error import LOGITS_IN_A_SHARE
 from poststrat.multilevel.draws import Draws
 from poststrat.multilevel.fitting import Fit
 from poststrat.multilevel.terms import Term
-from poststrat.multilevel.unseen import Unrecorded
+from poststrat.multilevel.unseen import Error, Unrecorded
 
 FORECAST, LEAN = "forecast", "forecast lean"
-NO_HISTORY, WIDENED = "area without history", "doubt without history"
-HIDDEN = "hidden stray"
+NO_HISTORY, LACK_OF_HISTORY = "area without history", "area without history: all"
 _AS_FIXED, _NO_SPREAD = 1e-4, 1e-9
 # A poll that is further from the last result than this many poll errors shows a real swing.
 _REACH = 3
@@ -82,48 +82,57 @@ class Anchor:
         for name in request.levels:
             variances[name] = left * (held.share_of_finest if name != request.levels[-1] else 1)
             left -= variances[name]
+        of_groups = dict.fromkeys(request.area_groups, variances[request.area]) | variances
         is_mapped = Term((request.recorded,), structure="car") in model.terms
         capped = {*request.roles["stratum"], *request.roles["time"]}
         for term, scale in model.terms.items():
             name, *others = term.group
-            if name in variances and not others and not term.slopes:
+            if name in of_groups and not others and not term.slopes:
                 share = 0.5 if is_mapped and name == request.recorded else 1
-                median = np.sqrt(share * variances[name])
-                model.terms[term] = Scale(median, self._spread, scale.has_tails)
+                median = np.sqrt(share * of_groups[name])
+                model.terms[term] = Scale(median, self._spread)
             elif model.is_geographic(term) and capped & set(term.group):
                 median = min(scale.median, held.share_of_strata * self._stray)
-                model.terms[term] = replace(scale, median=median)
+                model.terms[term] = Scale(median, scale.spread)
         return variances
 
-    def _doubt_without_history(self, variances: dict[str, float]) -> Unrecorded | None:
+    def _doubt_without_history(self, variances: dict[str, float]) -> list[Unrecorded]:
         """An area with no history could lean as far as any other."""
         model, request, absent = self.model, self.model.request, self.earlier.absent
         widest = max(self.earlier.lean.std() / self._logit, model.beliefs.open_scale)
         if absent.any():
             model.notes["without_history"] = np.array(model.names)[absent].tolist()
+            # Such areas may all differ in one way, as when a party did not stand in them.
+            model.add_column(LACK_OF_HISTORY, absent.astype(float))
+            scale = Scale(widest, model.beliefs.open_spread)
+            model.slopes.append(Slopes([LACK_OF_HISTORY], 0.0, scale))
         if request.unrecorded:
             own = np.sqrt(sum(variances[x] for x in request.unrecorded))
-            model.areas.columns[WIDENED] = np.where(absent, max(widest / own, 1), 1)
-            spread = np.array([own * model.family.logit_unit])
-            return Unrecorded(request.area, request.recorded, lambda _: spread, WIDENED)
+            widened = dict.fromkeys(np.array(model.names)[absent].tolist(), max(widest / own, 1))
+            spread, groups = np.array([own * model.family.logit_unit]), request.unrecorded_groups
+            return [Unrecorded(request.area, request.recorded, lambda _: spread, groups, widened)]
         if absent.any():
             model.areas.columns[NO_HISTORY] = np.where(absent, model.names, "with history")
             model.of_respondents[NO_HISTORY] = model.areas.columns[NO_HISTORY][
                 model.areas.recorded[1]
             ]
             model.terms[Term((NO_HISTORY,))] = Scale(widest, model.beliefs.open_spread)
-        return None
+        return []
 
-    def add_hidden_stray(self) -> None:
-        """Areas also move in ways that a poll cannot show. No respondent has these effects."""
+    def flattened(self) -> Floats:
+        """Return the leans, centred so that flattening them leaves the nation as it is."""
+        model, family, lean = self.model, self.model.family, self.earlier.lean
+        nation = self.composition.nation(self.composition.linear(model.of_people.at_peak()))
+        slopes = family.variance(family.inverse(family.link(np.array([nation])) + lean))
+        return np.asarray(lean - np.average(lean, weights=model.areas.population * slopes))
+
+    def hidden_change(self) -> list[Error]:
+        """Areas also move in ways that a poll cannot show, such as by who turns out."""
         model = self.model
         held, request = model.beliefs, model.request
         size = held.hidden_stray * (held.with_recall if request.uses_recall else 1) * self._stray
-        for level in request.levels[: 1 + model.has_many_areas] if size else []:
-            name, places = f"{HIDDEN}: {level}", factor(request.frame, level, "frame").codes
-            model.areas.columns[name] = model.areas.means(places).astype(str)
-            model.of_respondents[name] = "in the poll"
-            model.terms[Term((name,))] = Scale(size, held.error_spread)
+        levels = request.levels[: 1 + model.has_many_areas]
+        return [Error((level,), size * model.family.logit_unit) for level in levels]
 
     def aim(self, poll_error: float) -> None:
         """Give each area the offset with which its estimate would be its forecast.
@@ -150,7 +159,8 @@ class Anchor:
 
     def _means(self, leans: Floats, nation: float, poll_error: float) -> Floats:
         """A poll's own error is alike everywhere in points, and a real swing in logits."""
-        family, reach = self.model.family, _REACH * poll_error
+        family = self.model.family
+        reach = _REACH * poll_error * LOGITS_IN_A_SHARE * family.logit_unit * nation * (1 - nation)
         error = np.clip(nation - self.earlier.nation, -reach, reach) if family.are_shares else 0
         means = family.inverse(family.link(np.array([nation - error])) + leans)
         if not error:

@@ -15,7 +15,7 @@ class Beliefs:
     composition_slope: float = -0.3  # areas differ less than their people imply
     composition_sd: float = 0.3
     odd_areas: float = 0.05  # the chance that an area is one of a kind
-    odd_widening: float = 8
+    odd_scale: float = 1.5
     usual_areas: float = 0.8  # narrows the rest, as the odd ones widen the whole
     without_context: float = 1.5  # areas then hold what covariates would have explained
     among_many: float = 2  # and small ones more than states
@@ -35,8 +35,6 @@ class Beliefs:
     recalled_drift: float = 0.7  # the share of the swing that recalled votes imply
 
     # A poll's own error. The rest follow from the nation's, which is a share.
-    poll_error: float = 0.045
-    error_of_areas: float = 0.8
     error_spread: float = 0.3
     hidden_stray: float = 0.6  # in strays: what no poll shows, such as who turns out
     with_recall: float = 1.5  # widens that, as people misremember their votes

@@ -13,6 +13,7 @@ from poststrat.estimators.request import Request
 from poststrat.multilevel.fitting import Fit
 from poststrat.multilevel.priors import COEFFICIENT_SD, LogStudent, Priors
 from poststrat.multilevel.response import Response
+from poststrat.multilevel.sequential import CHOICE, OWN_TO_A_CHOICE
 from poststrat.multilevel.stretches import Outliers, Stretch
 from poststrat.multilevel.terms import Term
 
@@ -74,12 +75,15 @@ class Blueprint:
 
     @property
     def has_traits(self) -> bool:
-        others = self.sample_only | set(self.request.roles["time"])
+        others = {*self.sample_only, *self.request.roles["time"], CHOICE}
         return any(not set(term.group) & others for term in self.of_people.formula.random)
 
     def is_geographic(self, term: Term) -> bool:
         group = set(term.group)
-        return bool(group & set(self.request.levels)) and not group & self.sample_only
+        return (
+            bool(group & {*self.request.levels, *self.request.places})
+            and not group & self.sample_only
+        )
 
     def add_column(self, name: str, values: Floats) -> None:
         self.areas.columns[name] = values
@@ -99,7 +103,9 @@ class Blueprint:
         }
         if area in scales:
             median = scales[area].median * (held.with_clusters if roles["cluster"] else 1)
-            scales |= {Term((x,)): scales[area] for x in roles["region"][:-1]}
+            scales |= {
+                Term((x,)): scales[area] for x in request.places[1:] if [x] != roles["region"][-1:]
+            }
             if not roles["context"]:
                 are_small = self.has_many_areas and not request.unrecorded
                 median *= held.without_context * held.among_many**are_small
@@ -109,6 +115,10 @@ class Blueprint:
         def scale(term: Term) -> Scale:
             if term in scales:
                 return scales[term]
+            if term in request.departures and term.group != (CHOICE,):
+                group = tuple(x for x in term.group if x != CHOICE)
+                own = scale(Term(group, structure=term.structure))
+                return Scale(OWN_TO_A_CHOICE * own.median, held.open_spread)
             steady = Term(tuple(x for x in term.group if x not in roles["time"]))
             if steady.group != term.group and (steady in scales or term.slopes):
                 median = held.context_scale if term.slopes else scales[steady].median
@@ -124,8 +134,8 @@ class Blueprint:
         formula = replace(request.formula, fixed=fixed, random=(*terms,), scaled=False)
         rows = self.response.rows.assign(**self.of_respondents)
         fit = request.fit(formula, replace(self.response, rows=rows))
-        pairs = zip(terms.values(), fit.groupings, strict=True)
-        scales = [scale for scale, grouping in pairs for _ in grouping.columns]
+        of_term = list(terms.values())
+        scales = [of_term[term] for term, _ in fit.deviations]
         means, sds, pools, of_terms = [0.0], [COEFFICIENT_SD], [-1], len(scales)
         for each in slopes:
             sd, pool = each.sd, -1
@@ -136,16 +146,18 @@ class Blueprint:
             sds += [sd] * len(each.names)
             pools += [pool] * len(each.names)
         medians = [self.family.logit_unit * x.median for x in scales]
-        spreads = [x.spread for x in scales]
-        if not self.family.is_logistic:
-            # The scales come from yes/no opinion, and are a rough guide to a continuous outcome.
-            spreads = [*(max(x, min(2 * x, held.open_spread)) for x in spreads), 1.0]
-            medians.append(1.0)
+        # The scales come from yes/no opinion, and are a rough guide to any other outcome.
+        looseness = self.family.prior_looseness
+        spreads = [max(x.spread, min(looseness * x.spread, held.open_spread)) for x in scales]
+        medians += [1.0] * fit.likelihood.own_variances
+        spreads += [1.0] * fit.likelihood.own_variances
         # Among many areas, a few odd ones are expected, and not a share of them.
-        odd = Outliers(
-            held.odd_areas * min(MANY_AREAS / len(set(self.names)), 1), held.odd_widening
-        )
-        tails: dict[int, Stretch] = {k: odd for k, x in enumerate(terms.values()) if x.has_tails}
+        chance = held.odd_areas * min(MANY_AREAS / len(set(self.names)), 1)
+        tails: dict[int, Stretch] = {
+            index: Outliers(chance, held.odd_scale / scale.median)
+            for index, scale in enumerate(of_term)
+            if scale.has_tails
+        }
         deviations = LogStudent(np.array(medians), np.array(spreads))
         return fit.variant(
             Priors(deviations, np.array(means), np.array(sds), np.array(pools), tails=tails)

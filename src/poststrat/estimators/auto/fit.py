@@ -11,7 +11,8 @@ from poststrat.estimators.auto.blueprint import COMPOSITION, Blueprint, Scale, S
 from poststrat.estimators.auto.composition import Composition
 from poststrat.estimators.auto.places import Places
 from poststrat.estimators.auto.poll_error import add_poll_error
-from poststrat.estimators.fitted import FittedMultilevel
+from poststrat.estimators.fitted import FittedMultilevel, unseen_in
+from poststrat.estimators.poll_error import poll_error_of
 from poststrat.estimators.request import Request
 from poststrat.multilevel.formula import CLUSTER_WEIGHT
 from poststrat.multilevel.priors import COEFFICIENT_SD
@@ -32,18 +33,17 @@ def fit_auto(request: Request, weighted: Weighted) -> FittedMultilevel:
     for name, (mean, sd) in context.items():
         model.of_respondents[name] = (numbers(model.response.rows, name, "survey") - mean) / sd
 
-    size = model.beliefs.poll_error if request.poll_error is None else request.poll_error
-    anchor = None if request.history is None else Anchor(model, composition)
-    unseen = add_poll_error(model, anchor, size)
-    if anchor is None:
+    if request.history is None:
         _add_usual_slopes(model, composition)
+        fit = with_stated_priors(model.fit(), request.priors)
+        unseen = unseen_in(request, fit)
     else:
-        anchor.aim(size)
-    fit = with_stated_priors(model.fit(), request.priors)
-    unrecorded = request.unrecorded_areas(fit) if anchor is None else anchor.unrecorded
-    unseen, notes = replace(unseen, unrecorded=unrecorded), model.notes | {"poll_error": size}
+        anchor = Anchor(model, composition)
+        unseen = add_poll_error(model, anchor)
+        anchor.aim(poll_error_of(request))
+        fit = with_stated_priors(model.fit(), request.priors)
     context = {name: x for name, x in context.items() if name not in model.areas.columns}
-    return FittedMultilevel(request, fit, unseen, model.areas.added_to, context, notes)
+    return FittedMultilevel(request, fit, unseen, model.areas.added_to, context, model.notes)
 
 
 def _add_usual_slopes(model: Blueprint, composition: Composition) -> None:

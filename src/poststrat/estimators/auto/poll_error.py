@@ -1,30 +1,37 @@
-"""A poll errs by more than sampling: in the nation, in each area, and by flattening the map."""
+"""With a history, the poll's own error can partly be told from real change, and is fitted."""
 
 from poststrat.estimators.auto.anchoring import LEAN, Anchor
 from poststrat.estimators.auto.blueprint import Blueprint, Scale, Slopes
+from poststrat.estimators.poll_error import (
+    LOGITS_IN_A_SHARE,
+    OF_AREAS,
+    TYPICAL,
+    erring_levels,
+    poll_error_of,
+    poll_errors,
+)
 from poststrat.multilevel.terms import Term
 from poststrat.multilevel.unseen import Unseen
 
 _NAME = "poll error: {}"
-_LOGITS_IN_A_SHARE = 4  # near one half
 
 
-def add_poll_error(model: Blueprint, anchor: Anchor | None, size: float) -> Unseen:
+def add_poll_error(model: Blueprint, anchor: Anchor) -> Unseen:
     """The terms that it adds explain respondents' answers, and are in no prediction."""
-    request, held = model.request, model.beliefs
+    request, held, size = model.request, model.beliefs, poll_error_of(model.request)
     if not size:
-        return Unseen()
-    national = _LOGITS_IN_A_SHARE * size
+        return Unseen((), anchor.unrecorded)
     biases = []
-    for level in [request.recorded, *request.roles["region"][:-1]]:
+    for level in erring_levels(request):
         biases.append(name := _NAME.format(level))
         model.of_respondents[name] = model.response.rows[level]
-        model.terms[Term((name,))] = Scale(held.error_of_areas * national, held.error_spread)
-    if anchor is not None:
-        anchor.add_hidden_stray()
-    if anchor is not None and LEAN in model.areas.columns and not request.uses_recall:
+        median = OF_AREAS * LOGITS_IN_A_SHARE * size
+        model.terms[Term((name,))] = Scale(median, held.error_spread)
+    if LEAN in model.areas.columns and not request.uses_recall:
         name = _NAME.format("flattening")
-        model.of_respondents[name], model.areas.columns[name] = model.of_respondents[LEAN], 0.0
-        lean = anchor.earlier.lean.std() / model.unit * min(size / held.poll_error, 1)
-        model.slopes.append(Slopes([name], -held.flattening * lean, held.flattening_sd * lean))
-    return Unseen(biases, national * model.family.logit_unit)
+        leans = anchor.flattened() / model.unit * min(size / TYPICAL, 1)
+        model.of_respondents[name] = model.areas.of_each_respondent(leans)
+        model.areas.columns[name] = 0.0
+        model.slopes.append(Slopes([name], -held.flattening, held.flattening_sd))
+    errors = poll_errors(request, model.family, is_of_areas=False)
+    return Unseen(biases, [*errors, *anchor.hidden_change(), *anchor.unrecorded])

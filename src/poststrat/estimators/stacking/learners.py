@@ -58,7 +58,8 @@ class Multilevel:
         effects[fit.system.fixed_slots] *= [name != CLUSTER_WEIGHT for name in fit.fixed.names]
         linear = (fit.system.design @ effects + fit.offset_of_priors)[self.own_cell]
         if data.family.are_shares:
-            fitted = expit(linear * flattening(fit.at_peak(peak).variances(self.of_clusters)))
+            variance = fit.at_peak(peak).variances(self.of_clusters).sum(axis=0)
+            fitted = expit(linear * flattening(variance))
         else:
             fitted = (likelihood.center + likelihood.scale * linear - data.center) / data.scale
         return lambda cells: fitted

@@ -1,35 +1,38 @@
 """Ornstein's stacked regression and poststratification."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import Factor, Floats, Ints
+from poststrat.core.columns import Factor, Floats, Ints, weighted_mean
 from poststrat.core.errors import ConfigError, listing
 from poststrat.core.progress import progress
+from poststrat.estimators.fitted import unseen_in
 from poststrat.estimators.folds import FOLDS
-from poststrat.estimators.poststratification import Pieces
+from poststrat.estimators.poststratification import Pieces, Predictions, Rescaled
 from poststrat.estimators.request import Request
 from poststrat.estimators.stacking.learners import MULTILEVEL, by_name, make_learners, usual_weights
 from poststrat.estimators.stacking.training import Learner, Predictor, Training
 from poststrat.estimators.stacking.weights import stack_weights
 from poststrat.multilevel.design import Cells, find_cells
-from poststrat.multilevel.families import Family
+from poststrat.multilevel.families import BINOMIAL, Family
 from poststrat.multilevel.fitting import Fit, one_thread
 from poststrat.multilevel.formula import Formula
+from poststrat.multilevel.fractional import as_fractions
 from poststrat.multilevel.houses import Houses
 from poststrat.multilevel.ordering import in_data_order
 from poststrat.multilevel.prediction import CellPredictions
 from poststrat.multilevel.priors import Gamma
-from poststrat.multilevel.unseen import Unseen
 from poststrat.multilevel.weighting import Weighted
 
 MAX_NUISANCE_LEVELS = 50
 CELLS_AT_ONCE = 20_000
 # For the SD of what the learners leave to each term: often next to nothing, sometimes much.
 ERROR_PRIOR = Gamma(shape=0.5, rate=2.0)
+FIRM_SHAPE = 25.0  # holds a standard deviation within about a fifth
 
 
 class Stack:
@@ -83,9 +86,12 @@ class Stack:
     def predict(self, frame: pd.DataFrame, people: Floats) -> "StackPredictions":
         request, fit, data = self.request, self.fit, self.data
         left_out = [name for name in request.sample_only if name in fit.cells.factors]
-        unseen = Unseen(unrecorded=request.unrecorded_areas(fit))
-        options = request.clusters, self.located, people, unseen
-        multilevel = CellPredictions(fit, frame, left_out, *options)
+
+        def predictions(fit: Fit) -> CellPredictions:
+            options = request.clusters, self.located, people, unseen_in(request, fit)
+            return CellPredictions(fit, frame, left_out, *options)
+
+        multilevel = predictions(fit)
         targets, blend = multilevel.cells, np.zeros(multilevel.cells.count)
         with one_thread():
             firms = self._firms(multilevel.houses)
@@ -96,8 +102,31 @@ class Stack:
                 else:
                     values = _predict_frame(self.models[name].train(None), targets, firms)
                     blend += weight * (data.center + data.scale * data.bounded(values))
-            errors = multilevel.under(self._error_model()) if request.draws else multilevel
+            errors: Predictions = multilevel
+            if request.draws and (data.family.are_shares or not request.takes_fractions):
+                errors = multilevel.under(self._error_model(fit, data.family.link))
+            elif request.draws:
+                errors = self._errors_of_fractions(predictions, blend)
         return StackPredictions(multilevel.cell_of_row, blend, errors, data.family)
+
+    def _errors_of_fractions(
+        self, predictions: Callable[[Fit], CellPredictions], blend: Floats
+    ) -> Predictions:
+        """A number's errors grow with its mean and its group's spread, as in any other method."""
+        request, response = self.request, self.fit.response
+        ends, mean = response.scores[[0, -1]], weighted_mean(response.answers, response.weight)
+
+        def fractions(values: Floats) -> Floats:
+            # A learner may predict past the ends of the answers, where there is no logit.
+            return np.asarray((values.clip(*(0.9 * ends + 0.1 * mean)) - ends[0]) / np.ptp(ends))
+
+        formula = self.fit.formula
+        fit = request.fit(formula, as_fractions(response, formula, request.modelled_groups))
+        model = self._error_model(fit, lambda values: BINOMIAL.link(fractions(values)))
+        errors = predictions(fit).under(model)
+        return Rescaled(
+            StackPredictions(errors.cell_of_row, fractions(blend), errors, BINOMIAL), ends
+        )
 
     def _training(self, unit: str | None) -> Training:
         """Folds that hold out whole levels of a column, or else respondents."""
@@ -120,31 +149,36 @@ class Stack:
             shares *= [share_of[tuple(levels[x] for x in each.columns)] for levels in found]
         return list(zip(found, shares / shares.sum(), strict=True))
 
-    def _error_model(self) -> Fit:
-        """The multilevel model of what the stack gets wrong in areas that it was not shown."""
-        fit, area, kept = self.fit, self.request.recorded, self.kept
+    def _error_model(self, fit: Fit, link: Callable[[Floats], Floats]) -> Fit:
+        """A multilevel model of what the stack gets wrong in areas that it was not shown."""
+        area, kept = self.request.recorded, self.kept
         if area not in self.cells.factors or len(self.cells.factors[area].labels) < 2 * FOLDS:
             return fit
         data = self._training(area)
         learners = {name: self.learners[name] for name in kept}
-        models = make_learners(learners, data, fit, self.request.roles)
+        models = make_learners(learners, data, self.fit, self.request.roles)
         blend = np.tensordot(list(kept.values()), _cross_validate(models, data), 1)
         predicted = np.empty(len(data.order))
         predicted[data.order] = blend[data.fold, data.cell]
-        linear = data.family.link(predicted) * data.scale / fit.likelihood.scale
+        linear = link(data.center + data.scale * predicted) / fit.likelihood.scale
         offset = np.empty(fit.cells.count)
         offset[fit.cells.of_row] = linear - linear[data.order].mean()
+        return fit.variant(replace(fit.priors, deviations=self._error_prior(fit)), offset)
+
+    def _error_prior(self, fit: Fit) -> Gamma:
+        request, usual = self.request, Gamma()
         # No learner predicts the effects of clusters, so they keep the usual prior.
-        learned = [
-            not set(each.term.group) & set(self.request.sample_only)
-            for each in fit.groupings
-            for _ in each.columns
-        ]
-        learned += [False] * fit.likelihood.own_variances
-        prior = Gamma(
-            np.where(learned, ERROR_PRIOR.shape, 1), np.where(learned, ERROR_PRIOR.rate, 1)
-        )
-        return fit.variant(replace(fit.priors, deviations=prior), offset)
+        of_sample = fit.terms_with(request.sample_only)
+        # The learners have seen a subgroup's own answers in the other areas, so its residuals hide
+        # its error. It keeps the standard deviation that it has in the answers themselves.
+        seen = {*fit.terms_with(request.modelled_groups)} - {*fit.terms_with([request.recorded])}
+        priors = [usual if term in of_sample else ERROR_PRIOR for term, _ in fit.deviations]
+        for place, (term, column) in enumerate(fit.deviations):
+            if term in seen:
+                sd = np.sqrt(fit.peak.parameters[fit.prior.of_term[term][column]])
+                priors[place] = Gamma(FIRM_SHAPE, FIRM_SHAPE / sd)
+        priors += [usual] * fit.likelihood.own_variances
+        return Gamma(*np.array([(each.shape, each.rate) for each in priors]).T)
 
 
 @dataclass(frozen=True)
@@ -153,7 +187,7 @@ class StackPredictions:
 
     cell_of_row: Ints
     blend: Floats
-    errors: CellPredictions
+    errors: Predictions
     family: Family
 
     def plug_in(self) -> Pieces:
