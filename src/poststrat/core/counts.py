@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 import pandas as pd
-from scipy.special import bdtrc
 
 from poststrat.core.columns import Floats, amounts
 from poststrat.core.errors import DataError
@@ -22,6 +21,9 @@ def people_counts(table: pd.DataFrame, name: str, what: str) -> Floats:
     typed = np.rint(thousandths)
     if not len(typed) or typed[0] < 1000 or not np.allclose(thousandths, typed, rtol=1e-7):
         return values
+    # Imported here, as SciPy would add a sixth to the jobs that only read a frame or a poll.
+    from scipy.special import bdtrc
+
     # Counts that were rounded to three decimals are whole once in a thousand times.
     whole = len(counts) - len(typed)
     if (typed % 10 != 0).mean() >= 0.5 and bdtrc(whole - 1, len(counts), 0.001) < BY_CHANCE:

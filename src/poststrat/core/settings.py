@@ -12,6 +12,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from poststrat.core.errors import ConfigError
+from poststrat.layout import CONFIG_DIR, PACKAGE_DIR
 
 MOST_BYTES = 1_000_000
 MOST_VALUES = 100_000
@@ -23,7 +24,7 @@ _TOO_LARGE = f"it is over {MOST_DEPTH} levels deep, {MOST_VALUES:,} values or {M
 class Settings(BaseModel):
     """A block of settings: immutable, and an unknown key is an error."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
 class SettingsFile(Settings):
@@ -62,6 +63,10 @@ class StrictLoader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
+# LibYAML is ten times as fast, but deep nesting would crash it, so it reads only our own files.
+_SHIPPED_LOADER: Any = getattr(yaml, "CSafeLoader", StrictLoader)
+
+
 def _children(node: yaml.Node) -> list[yaml.Node]:
     if isinstance(node, yaml.MappingNode):
         return [child for pair in node.value for child in pair]
@@ -74,6 +79,9 @@ def read_yaml(path: Path, loader: type[StrictLoader] = StrictLoader) -> dict[str
         if path.stat().st_size > MOST_BYTES:
             raise yaml.YAMLError(_TOO_LARGE)
         FILES_READ.add(path)
+        is_shipped = path.parent == CONFIG_DIR or PACKAGE_DIR in path.parents
+        if loader is StrictLoader and is_shipped:
+            loader = _SHIPPED_LOADER
         content = deepcopy(_parsed(path.read_bytes(), str(path), cast(Hashable, loader)))
     except RecursionError:
         raise ConfigError(f"Cannot read {path}: {_TOO_LARGE}") from None
