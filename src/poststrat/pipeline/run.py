@@ -29,11 +29,8 @@ from poststrat.pipeline.integrity import (
     set_aside,
 )
 from poststrat.pipeline.job import FAILED, FINISHED, STARTED
-from poststrat.pipeline.snakemake_internals import (
-    Invocation,
-    name_python_plainly,
-    show_why_groups_fail,
-)
+from poststrat.pipeline.slurm import SLURM_LOGS, failures, record_refusals
+from poststrat.pipeline.snakemake_internals import Invocation, name_python_plainly
 from poststrat.studies.config import WorkflowConfig
 from poststrat.studies.demo import DEMO_ANALYSIS
 
@@ -147,7 +144,8 @@ class Run:
             asked.look_at_files_again()
 
     def start(self) -> None:
-        show_why_groups_fail()
+        if self.invocation.uses_other_nodes:
+            record_refusals()
         # Jobs that were killed leave half-written files.
         for folder in OWN_FOLDERS:
             for path in filter(Path.is_file, Path(folder).rglob(SCRATCH_PATTERN)):
@@ -164,6 +162,8 @@ class Run:
 
     def print_causes(self) -> None:
         """Say why jobs failed, where they could not: those on other nodes, and those killed."""
+        if self.invocation.uses_other_nodes:
+            print(*failures(self._new(SLURM_LOGS, "*.log")), sep="\n", file=sys.stderr)
         for path in self._new("logs", "*.log"):
             text = path.read_text(encoding="utf-8", errors="replace")
             if FAILED in text and self.invocation.uses_other_nodes:

@@ -5,12 +5,8 @@ pyproject.toml caps Snakemake at the versions on which this was tested.
 
 import shlex
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-
-from snakemake.jobs import GroupJob
-from snakemake.logging import logger
 
 
 class Invocation:
@@ -54,18 +50,6 @@ class Invocation:
 
     def look_at_files_again(self) -> None:
         self._workflow.iocache.clear()
-
-
-def show_why_groups_fail() -> None:
-    """Snakemake's own method drops the message in which a scheduler says why it failed a job."""
-
-    def log_error(group: Any, msg: str = "", aux_logs: Sequence[str] = (), **_: Any) -> None:
-        reason = (msg or "").partition("\n    sbatch call")[0]
-        logger.error(f"A submission of the group {group.groupid} failed. {reason}")
-        for path in filter(None, aux_logs or ()):
-            logger.error(f"The scheduler's log is {path}")
-
-    GroupJob.log_error = log_error
 
 
 def name_python_plainly(link: Path) -> None:

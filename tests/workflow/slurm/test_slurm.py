@@ -11,7 +11,7 @@ def test_a_cluster_gives_the_local_results_and_retries_with_more(
     folder = new_study(tmp_path / "étude 1")
     cluster.fail_next_job()
     output = run(folder, "estimates", *cluster.options, **cluster.environment)
-    assert "SLURM status is: 'FAILED'" in output
+    assert "Trying to restart" in output
     assert contents(folder, "results") == contents(finished, "results")
 
     failed, retry, *rest = cluster.submissions()
@@ -32,6 +32,7 @@ def test_a_download_stays_here_and_a_failure_elsewhere_shows_its_cause(
         mirror=mirror, succeeds=False, **cluster.environment,
     )  # fmt: skip
     assert re.search(r"Error: .*'V9'", output)
+    assert "SLURM's log of a failed submission is .snakemake/slurm_logs/" in output
     assert list(tmp_path.glob("resources/sources/*/timeseries_1980.rda"))
     assert [state for state, *_ in cluster.submissions()] == ["FAILED"]
 
