@@ -16,7 +16,7 @@ from poststrat.core.errors import DataError
 from poststrat.io import archives
 from poststrat.io.options import Reading
 from poststrat.io.reading import read_contents, read_table
-from poststrat.io.request import Request
+from poststrat.io.request import ReadRequest
 
 ROWS = "Doña Ana,1,2.5\nCan\u2019t say,0,3.5\nOhio,1,1.5\n"
 CLEAN = "area,y,w\n" + ROWS
@@ -112,7 +112,7 @@ def test_extra_header_rows_and_notes(saved, text):
 
 def test_questions_become_titles_and_a_grids_items_get_names(saved):
     path = saved("Respondent ID,Rate these,,\n,Tax,Guns,Trade\n1,a,b,c\n2,d,e,f\n")
-    contents = read_contents(Request(path, None))
+    contents = read_contents(ReadRequest(path, None))
     assert contents.titles["Rate these"] == "Tax"
     assert contents.table["Rate these - Trade"].tolist() == ["c", "f"]
 

@@ -3,7 +3,7 @@ import zipfile
 import pytest
 
 from poststrat.core.errors import DataError
-from poststrat.sources.nhgis_files import Column, read_zip
+from poststrat.sources.nhgis_files import CodebookColumn, read_zip
 
 
 def files_of(mirror, name):
@@ -14,7 +14,7 @@ def files_of(mirror, name):
 def test_a_real_extract_with_one_header_row(mirror):
     first, second = files_of(mirror, "nhgis0712_csv.zip")
     assert (first.codebook.dataset, second.codebook.dataset) == ("1990_SSTF09", "1990_SSTF10")
-    assert first.codebook.columns == {"ECI001": Column("NP001", "Total", ("Total area",))}
+    assert first.codebook.columns == {"ECI001": CodebookColumn("NP001", "Total", ("Total area",))}
     assert first.rows.set_index("PMSAA")["ECI001"]["0080"] == 657_575
 
 

@@ -1,1 +1,1 @@
-"""Every table reader, and atomic writes."""
+"""This package reads every kind of table, and writes files whole or not at all."""

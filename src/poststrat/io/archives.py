@@ -1,4 +1,4 @@
-"""Files inside a zip, or compressed by themselves."""
+"""Unpack a file that is inside a zip, or compressed by itself."""
 
 import bz2
 import gzip
@@ -24,7 +24,7 @@ ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFE
 
 @contextmanager
 def unpacked(path: Path, member: str | None, endings: Collection[str]) -> Iterator[Path]:
-    """The file, uncompressed; or, from a zip, `member` or its only file with one of `endings`."""
+    """Yield the file uncompressed. From a zip, it is `member` or the only file with `endings`."""
     try:
         size = path.stat().st_size
     except (OSError, ValueError) as error:

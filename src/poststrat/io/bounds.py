@@ -1,4 +1,4 @@
-"""The largest files that are read, and ways to measure one without loading it."""
+"""Limit the size of the files that are read, and measure one without loading it."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -23,7 +23,7 @@ def check_loaded_size(size: int, subject: str) -> None:
 
 
 def count_lines(path: Path, most: int) -> int:
-    """A file's line ends, whether LF, CRLF or CR. Counting stops soon after it passes `most`."""
+    """Count a file's line ends, whether LF, CRLF or CR, and stop soon after passing `most`."""
     feeds = returns = 0
     with path.open("rb") as file:
         for block in blocks(file):

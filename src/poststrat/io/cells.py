@@ -1,11 +1,11 @@
-"""What the cells of a text file or a sheet stand for: numbers or words."""
+"""Decide whether the cells of a text file or a sheet are numbers or words."""
 
 import pandas as pd
 
 from poststrat.core.columns import NO_NUMBER
 from poststrat.core.errors import DataError
 from poststrat.io.doubtful_numbers import are_lists_of_codes, has_dotted_thousands
-from poststrat.io.request import Request
+from poststrat.io.request import ReadRequest
 
 TRUTHS = {"TRUE": True, "True": True, "FALSE": False, "False": False}
 DECIMAL_POINT = r"[-+]?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)([eE][-+]?\d+)?"
@@ -15,15 +15,15 @@ SPACED_THOUSANDS = r"[-+]?[1-9]\d{0,2}( \d{3})+([.,]\d+)?"
 IDENTIFIER = r"0\d+|\d{16,}"
 
 
-def typed(cells: "pd.Series[str]", separator: str, request: Request) -> "pd.Series":
-    """A column as numbers, or as true and false, if all its cells are such; otherwise as text."""
+def typed(cells: "pd.Series[str]", separator: str, request: ReadRequest) -> "pd.Series":
+    """Convert a column to numbers, or to true and false, if all its cells are such."""
     # Reading each distinct cell once spares a Python string for every row.
     positions, distinct = cells.factorize(use_na_sentinel=False)
     values = _typed(pd.Series(distinct, name=cells.name), separator, request)
     return values.take(positions).set_axis(cells.index)
 
 
-def _typed(cells: "pd.Series[str]", separator: str, request: Request) -> "pd.Series":
+def _typed(cells: "pd.Series[str]", separator: str, request: ReadRequest) -> "pd.Series":
     # Fixed-width exports pad text with zeros.
     cells = cells.str.strip().str.rstrip("\0")
     cells = cells.mask(cells == "")

@@ -1,4 +1,4 @@
-"""Dates as people type them, and as files store them in numbers."""
+"""Read dates as people type them, and as files store them in numbers."""
 
 import re
 from collections.abc import Iterable
@@ -127,7 +127,7 @@ def with_days(table: pd.DataFrame, times: list[str], what: str) -> pd.DataFrame:
 
 
 def seconds_since(origin: str, seconds: "pd.Series[float]") -> "pd.Series":
-    """Moments, with none where the year is not among the YEARS."""
+    """Convert seconds to dates and times, with none where the year is not among the YEARS."""
     start, *ends = (np.datetime64(x, "s") for x in (origin, str(YEARS.start), str(YEARS.stop)))
     first, last = ((end - start).astype(float) for end in ends)
     kept = seconds.where(seconds.between(first, last, inclusive="left")).to_numpy(float)
@@ -135,7 +135,7 @@ def seconds_since(origin: str, seconds: "pd.Series[float]") -> "pd.Series":
 
 
 def dates_or_codes(stored: "pd.Series", dates: "pd.Series") -> "pd.Series":
-    """The dates; or, if some stored values make none, those beside the others written out."""
+    """Return the dates. If some stored values make none, write the others out beside those."""
     if dates.count() == stored.count():
         return dates
     written: pd.Series = dates.dt.strftime("%Y-%m-%d").astype(object)

@@ -1,4 +1,4 @@
-"""Cells that read as one number and may mean another, or none."""
+"""Find cells that read as one number and may mean another, or none."""
 
 import re
 
@@ -12,7 +12,7 @@ FEWEST_LISTS = 6
 
 
 def are_lists_of_codes(texts: "pd.Series[str]", decimal_comma_is_usual: bool) -> bool:
-    """Whether each of a column's distinct cells that has a comma could be ticks, as in "1,4"."""
+    """Say whether every cell with a comma could be a multiple-choice answer, such as "1,4"."""
     has_comma = texts.str.contains(",", regex=False)
     if not has_comma.any() or not all(map(_LIST.fullmatch, texts[has_comma])):
         return False
@@ -35,7 +35,7 @@ def _could_be_ticks(codes: list[int], single: set[int], in_order: bool) -> bool:
 
 
 def has_dotted_thousands(texts: "pd.Series[str]") -> bool:
-    """Whether cells that could all be thousands, as 12.345 could, show signs of being so.
+    """Say whether cells that could all be thousands, as 12.345 could, show signs of being so.
 
     No program writes 12.340 for one number and 950 for another, and numbers that are whole only
     when they are large are hardly of one kind.

@@ -1,4 +1,4 @@
-"""Turning bytes into text."""
+"""Turn bytes into text."""
 
 # Given every encoding to choose from, a short label could be taken for any alphabet.
 USUAL = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
@@ -17,10 +17,10 @@ def detected(sample: bytes) -> str:
 
 
 def is_plain(content: bytes) -> bool:
-    """Whether it is ASCII, which UTF-16 also seems to be but for its zeros."""
+    """Say whether bytes are ASCII, which UTF-16 also seems to be but for its zeros."""
     return content.isascii() and b"\0" not in content
 
 
 def decoded(label: bytes, encoding: str | None) -> str:
-    """One label or cell. It is judged alone, so that a bad byte spoils no other."""
+    """Decode one label or cell alone, so that a bad byte spoils no other."""
     return label.decode(encoding or detected(label + b"\n"), errors="replace")

@@ -1,4 +1,4 @@
-"""Workbooks. Their cells are read by the same rules as those of a text file."""
+"""Read workbooks, by the same rules as the cells of a text file."""
 
 import zipfile
 from collections import deque
@@ -14,10 +14,10 @@ from poststrat.io.archives import ZIP_ERRORS
 from poststrat.io.bounds import check_loaded_size
 from poststrat.io.cells import typed
 from poststrat.io.headers import ADVICE, OPENING_ROWS, Row, count_notes, find_header
-from poststrat.io.request import Contents, Request
+from poststrat.io.request import Contents, ReadRequest
 
 
-def read_excel(request: Request) -> Contents:
+def read_excel(request: ReadRequest) -> Contents:
     sheets = _sheets(request)
     openings = {name: _opening(sheet, request) for name, sheet in sheets.items()}
     name = request.choose_table(openings, "sheets")
@@ -38,8 +38,8 @@ def read_excel(request: Request) -> Contents:
     return Contents(table, header.titles)
 
 
-def _sheets(request: Request) -> dict[str, CalamineSheet]:
-    """The sheet that is named, or else all that are in use."""
+def _sheets(request: ReadRequest) -> dict[str, CalamineSheet]:
+    """Return the sheet that is named, or else all that are in use."""
     try:
         _check_size(request.path)
         # Given a path, calamine goes by its ending, and many an .xls is an .xlsx.
@@ -70,11 +70,11 @@ def _check_size(path: Path) -> None:
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Sequence[object]]:
-    """From the first row, even if empty. Without `preserve_errors`, #DIV/0! would be a blank."""
+    """Start at the first row, even if empty. Without `preserve_errors`, #DIV/0! is a blank."""
     return sheet.iter_rows(preserve_errors=True)
 
 
-def _opening(sheet: CalamineSheet, request: Request) -> list[Row]:
+def _opening(sheet: CalamineSheet, request: ReadRequest) -> list[Row]:
     above = max(request.reading.skip or 0, sheet.start[0] if sheet.start else 0)
     rows = islice(_rows(sheet), above + OPENING_ROWS)
     return [[_text(cell, None) for cell in row] for row in rows]

@@ -1,4 +1,4 @@
-"""The command line's options for the settings of `Reading`. This loads nothing heavy."""
+"""Offer the settings of `Reading` on the command line. This loads nothing heavy."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any

@@ -1,4 +1,4 @@
-"""Where the table lies in a text file or a sheet: under any title, and above any notes."""
+"""Find the table in a text file or a sheet, under any title and above any notes."""
 
 import re
 import warnings
@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from poststrat.core.columns import NO_NUMBER
 from poststrat.core.errors import DataError
-from poststrat.io.request import Request, plain
+from poststrat.io.request import ReadRequest, plain
 
 # This many rows are looked at for the header, and for notes at the end.
 OPENING_ROWS = 100
@@ -35,7 +35,7 @@ Row = list[str]
 
 @dataclass(frozen=True)
 class Header:
-    """The columns' names, any question under each, and the position of the first row of data."""
+    """A header has the columns' names, any question under each, and the row where data start."""
 
     names: Row
     labels: Row
@@ -47,8 +47,8 @@ class Header:
         return {name: label for name, label in pairs if name.strip()}
 
 
-def find_header(rows: list[Row], request: Request) -> Header:
-    """`rows` are a file's first, as far as OPENING_ROWS past any that are to be skipped."""
+def find_header(rows: list[Row], request: ReadRequest) -> Header:
+    """Find the header among a file's first rows, which reach OPENING_ROWS past any skipped."""
     how = request.reading
     top = _top(rows, request) if how.skip is None else how.skip
     # Blank lines under the title are easily left out of the count.
@@ -71,7 +71,7 @@ def find_header(rows: list[Row], request: Request) -> Header:
     return Header(names, labels, top + depth)
 
 
-def _top(rows: list[Row], request: Request) -> int:
+def _top(rows: list[Row], request: ReadRequest) -> int:
     """A title fills few of a row's cells; the header is the first row to fill most of them.
 
     Notes above a narrow table can fill as many, so a row with two of the names asked for wins.
@@ -89,7 +89,7 @@ def _top(rows: list[Row], request: Request) -> int:
 
 
 def _depth(rows: list[Row]) -> int:
-    """How many of three rows are the header, if the first is."""
+    """Count how many of three rows are the header, if the first is."""
     for at in range(1, len(rows)):
         if any(map(_IMPORT_ID.match, rows[at])):
             return at + 1
@@ -101,7 +101,7 @@ def _depth(rows: list[Row]) -> int:
 
 
 def _is_surveymonkeys(names: Row, second: Row, third: Row) -> bool:
-    """Its second row says "Response" under a question, lists a grid's items, and has no id."""
+    """SurveyMonkey's second row says "Response", or lists a grid's items, and has no id."""
     responses = [sum(cell in _RESPONSES for cell in row) for row in (second, third)]
     lacks_id = bool(names and second and third) and not second[0] and bool(third[0])
     has_grid = lacks_id and plain(names[0]).startswith("respondent") and "" in names
@@ -109,7 +109,7 @@ def _is_surveymonkeys(names: Row, second: Row, third: Row) -> bool:
 
 
 def _has_words_over_numbers(rows: list[Row]) -> bool:
-    """Whether a first row has no number, and different words above two columns of numbers."""
+    """Say whether a first row has no number, and different words above two columns of numbers."""
     if len(rows) < 3 or any(map(_NUMBER.fullmatch, rows[0])):
         return False
     columns = zip(*(row for row in rows[:10] if len(row) == len(rows[0])), strict=True)
@@ -118,7 +118,7 @@ def _has_words_over_numbers(rows: list[Row]) -> bool:
 
 
 def count_notes(rows: list[Row], width: int) -> int:
-    """How many of a table's last rows are notes.
+    """Count how many of a table's last rows are notes.
 
     They start at "Source:" or "Note:", or at a sentence under a blank row or on a line with no
     separator. No row after that is as full as a row of data.

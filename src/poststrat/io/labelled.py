@@ -1,4 +1,4 @@
-"""SPSS, Stata and SAS files, with their variable and value labels."""
+"""Read SPSS, Stata and SAS files, with their variable and value labels."""
 
 import re
 import struct
@@ -18,7 +18,7 @@ from poststrat.io.bounds import MOST_VALUES
 from poststrat.io.dates import SPSS_DATE, dates_or_codes, sas_dates, spss_dates, stata_dates
 from poststrat.io.encodings import decoded
 from poststrat.io.options import Reading
-from poststrat.io.request import Contents, Request
+from poststrat.io.request import Contents, ReadRequest
 
 # pandas reads every column of the rows that it is asked for.
 CELLS_AT_A_TIME = 10**7
@@ -32,19 +32,19 @@ Reader = Callable[..., tuple[pd.DataFrame, Any]]
 Calendar = Callable[["pd.Series[float]", str], "pd.Series | None"]
 
 
-def read_spss(request: Request) -> Contents:
+def read_spss(request: ReadRequest) -> Contents:
     read = _read_portable if request.path.suffix.lower() == ".por" else pyreadstat.read_sav
     with _reading(request, "an SPSS file"):
         return _contents(read, request, spss_dates)
 
 
-def read_sas(request: Request) -> Contents:
+def read_sas(request: ReadRequest) -> Contents:
     read = _read_transport if request.path.suffix.lower() == ".xpt" else pyreadstat.read_sas7bdat
     with _reading(request, "a SAS file"):
         return _contents(read, request, sas_dates)
 
 
-def read_stata(request: Request) -> Contents:
+def read_stata(request: ReadRequest) -> Contents:
     with request.path.open("rb") as file:
         if UNICODE_STATA.match(file.read(40)):
             request = replace(request, reading=Reading())
@@ -54,7 +54,7 @@ def read_stata(request: Request) -> Contents:
         return source.contents(partial(_stata_rows, source), stata_dates)
 
 
-def _contents(read: Reader, request: Request, dates: Calendar) -> Contents:
+def _contents(read: Reader, request: ReadRequest, dates: Calendar) -> Contents:
     if request.reading.encoding is None:
         # One byte that the file's own encoding lacks, in any label, stops pyreadstat.
         with suppress(*READSTAT_ERRORS):
@@ -65,7 +65,7 @@ def _contents(read: Reader, request: Request, dates: Calendar) -> Contents:
 
 
 @contextmanager
-def _reading(request: Request, kind: str) -> Iterator[None]:
+def _reading(request: ReadRequest, kind: str) -> Iterator[None]:
     try:
         yield
     except DataError:
@@ -88,15 +88,15 @@ def _read_transport(path: Any, user_missing: bool = False, **options: Any) -> An
 
 @dataclass(frozen=True)
 class _Source:
-    """An open file. `about` is pyreadstat's account of it, whose strings `text` decodes."""
+    """A file is open, and `about` has pyreadstat's metadata, whose strings `text` decodes."""
 
     read: Reader
-    request: Request
+    request: ReadRequest
     about: Any
     text: Callable[[str], str]
 
     @classmethod
-    def open(cls, read: Reader, request: Request, as_bytes: bool) -> "_Source":
+    def open(cls, read: Reader, request: ReadRequest, as_bytes: bool) -> "_Source":
         # pyreadstat would expand a leading ~, and fails at a date that is out of range.
         options = {"encoding": BYTES if as_bytes else None, "disable_datetime_conversion": True}
         bound = partial(read, request.path.absolute(), **options)
@@ -150,7 +150,7 @@ def _mended(encoding: str | None, text: str) -> str:
 
 
 def _plain(column: pd.Series, text: Callable[[str], str]) -> pd.Series:
-    """With its text decoded, and missing where that is empty."""
+    """Decode a column's text, and make empty text missing."""
     if column.dtype.kind != "O":
         return column
     codes, values = column.factorize()
@@ -178,7 +178,7 @@ def _stata_rows(source: _Source, names: list[str]) -> pd.DataFrame:
 
 
 def _with_letters(chunk: pd.DataFrame) -> pd.DataFrame:
-    """A copy, which frees the other columns, with .d as d and a plain . as empty."""
+    """Write .d as d and a plain . as empty, in a copy that frees the other columns."""
     chunk = chunk.copy()
     for name in chunk.columns[chunk.dtypes == "object"]:
         chunk[name] = chunk[name].map(

@@ -1,4 +1,4 @@
-"""How to read a file, where the file itself leaves that open. The Snakefile imports this."""
+"""Say how to read a file, where the file leaves that open. The Snakefile imports this."""
 
 from typing import Literal
 
@@ -9,7 +9,7 @@ from poststrat.io.flags import HELP
 
 
 class Reading(Settings):
-    """Keys of a recipe and of a user's frame, and options of `inspect` and `estimate`."""
+    """These are keys of a recipe or a user's frame, and options of `inspect` and `estimate`."""
 
     sheet: str | None = Field(default=None, description=HELP["sheet"])
     encoding: str | None = Field(default=None, description=HELP["encoding"])

@@ -1,4 +1,4 @@
-"""Parquet files. An index that pandas stored is a column if it has a name."""
+"""Read Parquet files. An index that pandas stored is a column if it has a name."""
 
 import re
 
@@ -9,12 +9,12 @@ import pyarrow.parquet
 from poststrat.core.errors import DataError, listing
 from poststrat.core.limits import refuse_over
 from poststrat.io.bounds import MOST_BYTES
-from poststrat.io.request import Contents, Request, distinct, renamed, untitled
+from poststrat.io.request import Contents, ReadRequest, distinct, renamed, untitled
 
 _UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
 
 
-def read_parquet(request: Request) -> Contents:
+def read_parquet(request: ReadRequest) -> Contents:
     # Given a name, Arrow would take any colon in it for part of an address.
     with request.path.open("rb") as file:
         about = pyarrow.parquet.read_metadata(file)

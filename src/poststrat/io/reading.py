@@ -1,4 +1,4 @@
-"""Choosing a reader by a file's ending. A new format is one function and one case here."""
+"""Choose a reader by a file's ending. A new format is one function and one case here."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from poststrat.core.errors import DataError, listing
 from poststrat.core.limits import MOST_CELLS
 from poststrat.io.archives import unpacked
 from poststrat.io.options import Reading
-from poststrat.io.request import Contents, Request
+from poststrat.io.request import Contents, ReadRequest
 
 R_READER = "poststrat.io.rfiles:read_r"
 # By name, so that a format's libraries load only when such a file is read.
@@ -46,12 +46,12 @@ def read_table(
     Stata or SAS file itself declares missing becomes NaN, unless `keep_missing_codes` is set.
     """
     how = reading or Reading()
-    request = Request(Path(path), columns, optional, keep_missing_codes, most_rows, how)
+    request = ReadRequest(Path(path), columns, optional, keep_missing_codes, most_rows, how)
     return read_contents(request).table
 
 
-def read_contents(request: Request, member: str | None = None) -> Contents:
-    """As `read_table`, with the labels. A request for no columns gives the labels alone."""
+def read_contents(request: ReadRequest, member: str | None = None) -> Contents:
+    """Read a table with its labels. A request for no columns gives the labels alone."""
     if member and READERS.get(request.path.suffix.lower()) == R_READER:
         how, member = request.reading.model_copy(update={"sheet": member}), None
         request = replace(request, reading=how)
@@ -88,7 +88,7 @@ def _tidied(table: pd.DataFrame, path: Path) -> pd.DataFrame:
 
 
 def _ends_in_totals(table: pd.DataFrame) -> bool:
-    """Whether the last row has the word "total" in a column where no other row has it."""
+    """Say whether the last row has the word "total" in a column where no other row has it."""
     return any(
         TOTAL.fullmatch(str(cell).strip()) and (table[name] == cell).sum() == 1
         for name, cell in table.iloc[-1].items()

@@ -1,4 +1,4 @@
-"""What every format's reader is asked, and what it answers."""
+"""Every format's reader takes a `ReadRequest` and returns `Contents`."""
 
 import difflib
 from collections.abc import Iterable, Mapping, Sequence
@@ -20,20 +20,20 @@ ROW_NAMES = ""
 
 @dataclass(frozen=True)
 class Contents:
-    """The columns asked for, and what the file says of all its variables, under its own names."""
+    """These are the columns asked for, and the labels of all variables under the file's names."""
 
     table: pd.DataFrame
     titles: dict[str, str]
     labels: dict[str, dict[object, str]] = field(default_factory=dict)
 
     def labels_of(self, column: str) -> dict[object, str]:
-        """The value labels of a column, however its name was spelled."""
+        """Return the value labels of a column, however its name was spelled."""
         names = [column] if column in self.titles else _spellings(column, self.titles)
         return self.labels.get(names[0], {}) if names else {}
 
 
 @dataclass(frozen=True)
-class Request:
+class ReadRequest:
     path: Path
     columns: Sequence[str] | None
     optional: Sequence[str] = ()
@@ -52,11 +52,11 @@ class Request:
         return set(map(plain, [*(self.columns or ()), *self.optional]))
 
     def names_in(self, row: Iterable[str]) -> int:
-        """How many of the columns asked for a row of cells names."""
+        """Count the requested columns that a row of cells names."""
         return len((self._asked - {ROW_NAMES}).intersection(map(plain, set(row))))
 
     def choose_table(self, headers: Mapping[str, Sequence[Sequence[str]]], kind: str) -> str:
-        """Of a file's tables, the one that is named, or the only one with a column asked for.
+        """Choose the table that is named, or else the only one with a requested column.
 
         `headers` has the rows of each that could be its header.
         """
@@ -70,7 +70,7 @@ class Request:
         return found[0]
 
     def choose(self, header: Iterable[object], advice: str = "") -> dict[str, str]:
-        """For each column to return, its name in the file."""
+        """Map each column that is to be returned to its name in the file."""
         every = list(map(str, header))
         names = [name for name in every if name.strip()]
         if ROW_NAMES in self.optional and every[:1] == [ROW_NAMES]:

@@ -1,4 +1,4 @@
-"""R's data files, with the labels that the packages haven and foreign attach to columns."""
+"""Read R's data files, with the labels that the packages haven and foreign attach."""
 
 import gc
 import re
@@ -17,23 +17,23 @@ from poststrat.core.errors import DataError
 from poststrat.io.dates import DAY, dates_or_codes, seconds_since
 from poststrat.io.encodings import decoded
 from poststrat.io.options import Reading
-from poststrat.io.request import Contents, Request
+from poststrat.io.request import Contents, ReadRequest
 from poststrat.io.rparser import parse
 
 _NUMBERS = (RObjectType.LGL, RObjectType.INT, RObjectType.REAL)
 
 
 def read_r_table(path: str | Path, name: str | None = None) -> pd.DataFrame:
-    """The data frame called `name` in an R file, or its only one, with every row and column.
+    """Read the whole data frame called `name` in an R file, or else its only one.
 
     Text and factors become `str` columns, and labelled numbers keep their codes. Integers and
     logicals become floats where values are missing. An `sp` object gives its table, without shapes.
     """
-    table = read_r(Request(Path(path), None, reading=Reading(sheet=name))).table
+    table = read_r(ReadRequest(Path(path), None, reading=Reading(sheet=name))).table
     return table.astype(dict.fromkeys(table.select_dtypes("category"), "str"))
 
 
-def read_r(request: Request) -> Contents:
+def read_r(request: ReadRequest) -> Contents:
     with _reading(request.path):
         parsed = parse(request.path)
         # A file that was saved on Windows names the code page of its unmarked text.
@@ -83,7 +83,7 @@ def _objects(top: RObject) -> Iterator[tuple[str, RObject]]:
 
 
 def _named(pairs: RObject | None) -> dict[str, RObject]:
-    """The items of an R pair list."""
+    """Return the items of an R pair list."""
     items = {}
     while pairs is not None and pairs.tag is not None:
         symbol = pairs.tag.referenced_object or pairs.tag
@@ -92,7 +92,7 @@ def _named(pairs: RObject | None) -> dict[str, RObject]:
 
 
 class _Values:
-    """Converts vectors a distinct value at a time, where rdata would go row by row."""
+    """This converts vectors a distinct value at a time, where rdata would go row by row."""
 
     def __init__(self, encoding: str | None) -> None:
         self._encoding = encoding

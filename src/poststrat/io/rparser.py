@@ -1,4 +1,4 @@
-"""rdata's parser, made quick for tables.
+"""Make rdata's parser quick for tables.
 
 rdata builds several Python objects for every string; here each distinct string is built once, and
 lists of S4 objects (the shapes of a map) are stepped over. rdata has no public hook for either, so
@@ -53,7 +53,7 @@ _ALTREPS = {
 }
 
 
-class _Parser(ParserXDR):
+class _TableParser(ParserXDR):
     def __init__(self, data: bytes) -> None:
         super().__init__(memoryview(data), expand_altrep=True, altrep_constructor_dict=_ALTREPS)
         self.file.seek(data.index(b"X\n") + 2)
@@ -88,7 +88,7 @@ class _Parser(ParserXDR):
         return items
 
     def _skip(self, at: int, references: tuple[Any, ...]) -> int:
-        """Where the object that starts here ends."""
+        """Return the position at which the object that starts here ends."""
         data, pending = self._data, 1
         while pending:
             flags, length = _FLAGS_AND_LENGTH(data, at)
@@ -132,7 +132,7 @@ def parse(path: Path) -> RData:
     data = _unpacked(path)
     if not data.startswith(_XDR_HEADERS):
         return parse_data(data, altrep_constructor_dict=_ALTREPS, extension=path.suffix)
-    parser = _Parser(data)
+    parser = _TableParser(data)
     parsed = parser.parse_all()
     parser.check_complete()
     return parsed

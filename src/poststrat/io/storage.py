@@ -1,4 +1,4 @@
-"""Writing results, so that a partial file is never taken for a finished one."""
+"""Write results so that a partial file is never taken for a finished one."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def atomic(path: str | Path) -> Iterator[Path]:
 
 
 def checksum(path: Path) -> str:
-    """A file's SHA-256."""
+    """Return a file's SHA-256."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -1,4 +1,4 @@
-"""Tables saved as text, with a separator between cells."""
+"""Read tables that are saved as text, with a separator between cells."""
 
 import codecs
 import shutil
@@ -16,11 +16,11 @@ from poststrat.io.bounds import BLOCK_BYTES, blocks, count_lines
 from poststrat.io.cells import typed
 from poststrat.io.encodings import detected, is_plain
 from poststrat.io.headers import ADVICE
-from poststrat.io.request import Contents, Request, distinct, renamed
-from poststrat.io.text_layout import Layout, check_quotes, text_layout
+from poststrat.io.request import Contents, ReadRequest, distinct, renamed
+from poststrat.io.text_layout import TextLayout, check_quotes, text_layout
 
 
-def read_text(request: Request) -> Contents:
+def read_text(request: ReadRequest) -> Contents:
     path = request.path
     with path.open("rb") as file:
         # The first letter that tells encodings apart may come late.
@@ -42,7 +42,7 @@ def read_text(request: Request) -> Contents:
         ) from None
 
 
-def _read_utf8(request: Request) -> Contents:
+def _read_utf8(request: ReadRequest) -> Contents:
     path, layout = request.path, text_layout(request)
     chosen = request.choose(layout.header.names, ADVICE)
     if not chosen:
@@ -64,7 +64,7 @@ def _ends_its_last_line(path: Path) -> bool:
         return file.read() in (b"\n", b"\r")
 
 
-def _cells(path: Path, layout: Layout, columns: list[str]) -> pd.DataFrame:
+def _cells(path: Path, layout: TextLayout, columns: list[str]) -> pd.DataFrame:
     ragged = []
 
     def skip_if_empty(row: pyarrow.csv.InvalidRow) -> str:

@@ -1,4 +1,4 @@
-"""Finding how a text file is laid out, from its first lines."""
+"""Find how a text file is laid out, from its first lines."""
 
 import csv
 import io
@@ -12,7 +12,7 @@ from poststrat.core.errors import DataError
 from poststrat.core.limits import refuse_over
 from poststrat.io.bounds import BLOCK_BYTES
 from poststrat.io.headers import OPENING_ROWS, Header, count_notes, find_header
-from poststrat.io.request import Request
+from poststrat.io.request import ReadRequest
 
 SEPARATORS = ",\t;|"
 MOST_LINE_LENGTH = 2_000_000
@@ -23,7 +23,7 @@ _ROW_NUMBER = re.compile(r'"\d+"')
 
 
 @dataclass(frozen=True)
-class Layout:
+class TextLayout:
     separator: str
     header: Header
     # The line on which the header ends, and the byte at which the rows do.
@@ -31,7 +31,7 @@ class Layout:
     end: int
 
 
-def text_layout(request: Request) -> Layout:
+def text_layout(request: ReadRequest) -> TextLayout:
     skip = request.reading.skip or 0
     lines = _opening(request.path, skip + OPENING_ROWS)
     # What is skipped is not parsed, so a stray quotation mark there does no harm.
@@ -53,7 +53,7 @@ def text_layout(request: Request) -> Layout:
     del below[len(below) - count_notes(below, len(header.titles)) :]
     names = _fitted(header.names, [x for x in below if "".join(x).strip()], lines[header_line:])
     end = _end_of_rows(request.path, separator, len(header.titles))
-    return Layout(separator, replace(header, names=names), header_line, end)
+    return TextLayout(separator, replace(header, names=names), header_line, end)
 
 
 def _opening(path: Path, count: int) -> list[str]:
@@ -77,7 +77,7 @@ def _end_of_rows(path: Path, separator: str, width: int) -> int:
 
 
 def _rows(lines: list[str], separator: str) -> list[tuple[list[str], int]]:
-    """Each row with the line on which it ends, as far as one with a cell too long for `csv`."""
+    """Pair each row with the line on which it ends, up to a cell that is too long for `csv`."""
     reader, rows = csv.reader(lines, delimiter=separator), []
     try:
         for row in reader:
@@ -88,7 +88,7 @@ def _rows(lines: list[str], separator: str) -> list[tuple[list[str], int]]:
 
 
 def _fitted(header: list[str], rows: list[list[str]], lines: list[str]) -> list[str]:
-    """The header at the width of the rows, if they differ in a way that moves no column."""
+    """Fit the header to the width of the rows, if they differ in a way that moves no column."""
     widths = set(map(len, rows))
     if len(widths) != 1:
         return header
@@ -102,7 +102,7 @@ def _fitted(header: list[str], rows: list[list[str]], lines: list[str]) -> list[
     return ["", *header] if numbered else [*header, *[""] * width][:width]
 
 
-def check_quotes(path: Path, layout: Layout) -> None:
+def check_quotes(path: Path, layout: TextLayout) -> None:
     """Arrow lets a quotation mark that is never closed swallow the rows after it."""
     with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
         lines = islice(file, layout.header_line, None)

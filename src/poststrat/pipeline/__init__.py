@@ -1,1 +1,1 @@
-"""What the Snakefile and its scripts need. Nothing else imports it."""
+"""This package serves the Snakefile and its scripts. Nothing else imports it."""

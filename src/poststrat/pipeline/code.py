@@ -1,4 +1,4 @@
-"""Digests of the package's code, by which a job reruns when code that it may use changes.
+"""Digest the package's code, so that a job reruns when code that it may use changes.
 
 Snakemake notices a script's date, but not an edited module. A package imports only from those
 before it, so a function can use no code but that of its own package and the earlier ones.
@@ -35,12 +35,12 @@ _checksum = cache(checksum)
 
 @cache
 def fingerprint(name: str) -> str:
-    """Of `code_files`, wherever the package is installed."""
+    """Digest the `code_files` alike wherever the package is installed."""
     return sha256("".join(sorted(map(_checksum, code_files(name)))).encode()).hexdigest()[:16]
 
 
 def code_files(name: str) -> set[Path]:
-    """What a package, or a function such as "frames.build.write_frame", may use."""
+    """List the files that a package, or a function such as "frames.build.write_frame", may use."""
     package, *within = name.split(".")
     if package in LAYERS:
         return _layers(package)

@@ -1,4 +1,4 @@
-"""The job that runs an analysis, and refits just those questions whose inputs have changed.
+"""Run an analysis, and refit just those questions whose inputs have changed.
 
 A job for each question would leave that to Snakemake, but starting one costs more than its fits.
 """
@@ -29,7 +29,7 @@ from poststrat.surveys.catalogue import recipe_for_job
 
 
 class _Kept:
-    """One question's files, which are no rule's output, so that Snakemake leaves them be."""
+    """One question's files are no rule's output, so that Snakemake leaves them be."""
 
     def __init__(self, folder: Path, question: str, made_from: object, draws: list[Path]) -> None:
         self.files = [folder / part / f"{question}.parquet" for part in ("fits", "samples")]

@@ -1,4 +1,4 @@
-"""Making sure that the workflow's files are the very ones that its jobs wrote."""
+"""Make sure that the workflow's files are the very ones that its jobs wrote."""
 
 import shutil
 import time
@@ -40,7 +40,7 @@ def record_checksums(outputs: Iterable[str | Path]) -> None:
 
 
 def changed_files(pinned: dict[str, str]) -> list[Path]:
-    """Those that were damaged, edited or replaced after a job wrote them.
+    """List the files that were damaged, edited or replaced after a job wrote them.
 
     Downloads go by their pins, as they may have been carried here without their records.
     """

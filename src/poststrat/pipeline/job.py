@@ -1,4 +1,4 @@
-"""What happens in a job's own process: one call of the package, as `analysis.jobs` describes it."""
+"""In a job's own process, make the one call that `analysis.jobs` describes."""
 
 import json
 import os

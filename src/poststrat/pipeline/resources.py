@@ -1,4 +1,4 @@
-"""What a rule asks of a scheduler."""
+"""Say what a rule asks of a scheduler."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import Any
 def needs(
     mem_mb: int, runtime: int | Callable[[Any], int], mem_per_input: int = 0
 ) -> dict[str, Any]:
-    """A rule's MB for each thread, and its minutes. Each retry doubles both.
+    """Ask for a rule's MB for each thread, and its minutes. Each retry doubles both.
 
     `mem_per_input` adds that many times the size of the input, where users decide that size.
     """

@@ -1,4 +1,4 @@
-"""One run in one folder: claiming the folder, declaring jobs, and saying how the run ended."""
+"""A run claims its folder, declares the jobs, and says how they ended."""
 
 import shutil
 import sys
@@ -76,11 +76,11 @@ class Run:
         self._checksum, self.claim = cache(checksum), cache(self._claim)
 
     def reads(self, job_for: JobFor) -> Callable[[Any], list[str]]:
-        """A rule's `input`."""
+        """Return a rule's `input`."""
         return self.files(lambda wildcards: [*job_for(wildcards).files, str(STAMP)])
 
     def files(self, files_for: Callable[[Any], list[str]]) -> Callable[[Any], list[str]]:
-        """The `input` of a rule that is no `Job`."""
+        """Return the `input` of a rule that is no `Job`."""
 
         def files(wildcards: Any) -> list[str]:
             with plain_errors():
@@ -90,7 +90,7 @@ class Run:
         return files
 
     def calls(self, job_for: JobFor) -> Callable[[Any], str]:
-        """A rule's `params`: what scripts/job.py is to call, and all that should rerun it."""
+        """Return a rule's `params`: what scripts/job.py is to call, and all that reruns it."""
 
         def params(wildcards: Any) -> str:
             job = job_for(wildcards)

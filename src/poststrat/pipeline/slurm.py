@@ -1,4 +1,4 @@
-"""What SLURM said of a failed submission. For a group of jobs, Snakemake drops that message."""
+"""Show what SLURM said of a failed submission, which Snakemake drops for a group of jobs."""
 
 import os
 import shlex

@@ -1,4 +1,4 @@
-"""All that we use of Snakemake beyond its documented interfaces, and why.
+"""This is all that we use of Snakemake beyond its documented interfaces.
 
 pyproject.toml caps Snakemake at the versions on which this was tested.
 """
@@ -10,7 +10,7 @@ from typing import Any
 
 
 class Invocation:
-    """What Snakemake was asked to do, which it tells a Snakefile only through `workflow`."""
+    """Snakemake tells a Snakefile what it was asked to do only through `workflow`."""
 
     def __init__(self, workflow: Any) -> None:
         self._workflow = workflow
@@ -20,7 +20,7 @@ class Invocation:
         self.has_prefix: bool = workflow.modifier.modify_path("results") != "results"
 
     def makes(self, path: str | Path) -> bool:
-        """Whether a rule writes this file: one of ours, or of the workflow that we are part of."""
+        """Say whether a rule writes this file, be it ours or the host workflow's."""
         return any(rule.is_producer(str(path)) for rule in self._workflow.rules)
 
     # The rest is known only once the Snakefile has been read.
@@ -31,7 +31,7 @@ class Invocation:
 
     @property
     def runs_jobs(self) -> bool:
-        """Not so under --dry-run, --touch, --list-rules, --summary, --dag and the like."""
+        """No job runs under --dry-run, --touch, --list-rules, --summary, --dag and the like."""
         workflow = self._workflow
         return bool(workflow.execution_settings) and not (workflow.dryrun or workflow.touch)
 

@@ -1,4 +1,4 @@
-"""The jobs and files of any study, for the rules that all of them share."""
+"""Describe the jobs and files of any study, for the rules that all of them share."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -13,7 +13,7 @@ from poststrat.studies.study import STUDY_FILES, Study
 
 class StudyJobs:
     def __init__(self, folder: Folder, name: str, study: Study) -> None:
-        """`name` is that of its folder of results."""
+        """`name` is the name of the study's folder of results."""
         self.folder, self.name, self.study = folder, name, study
         self._package = type(study).__module__.removeprefix("poststrat.")
         self.prepared = {x: self._placed(job) for x, job in study.prepared(folder).items()}
@@ -62,7 +62,7 @@ class StudyJobs:
 
 
 def replication(folder: Folder, studies: Collection[StudyJobs]) -> Job:
-    """The report on every study that has its inputs, which says what the others lack."""
+    """Describe the report on every study that has its inputs, and on what the others lack."""
     lacking = dict.fromkeys(line for jobs in studies for line in jobs.study.skipped(folder))
     for line in lacking:
         folder.tell(f"Skipped: {line}")

@@ -1,1 +1,1 @@
-"""The pinned public files: where they are, fetching them, and reading R's format."""
+"""This package fetches public data: pinned files, NHGIS extracts and Census API tables."""

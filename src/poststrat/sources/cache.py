@@ -1,4 +1,4 @@
-"""The user's cache folder, for downloads and the tables that are built from them."""
+"""Keep downloads, and the tables that are built from them, in the user's cache folder."""
 
 import os
 from collections.abc import Callable
@@ -29,7 +29,7 @@ def cache_folder() -> Path:
 
 @cache
 def edition() -> str:
-    """A digest of all that a built table can depend on: code, pins, assumptions and libraries."""
+    """Digest all that a built table can depend on: code, pins, assumptions and libraries."""
     files = [
         path
         for package in _PACKAGES
@@ -50,7 +50,7 @@ def kept(
     read: Callable[[Path], Content],
     lock: Callable[[], AbstractContextManager[Any]] = nullcontext,
 ) -> Content:
-    """What a file holds. One that is missing or fails its checksum is first written, under lock."""
+    """Read a file. If it is missing or fails its checksum, first write it under the lock."""
     record = path.with_name(f"{path.name}.sha256")
 
     def is_sound() -> bool:

@@ -1,4 +1,4 @@
-"""Tables of states, places, districts and counties from the Census Bureau's API."""
+"""Get tables of states, places, districts and counties from the Census Bureau's API."""
 
 import gzip
 import json
@@ -30,7 +30,7 @@ _SIGN_UP = "https://api.census.gov/data/key_signup.html"
 
 
 class CensusApi:
-    """One year of the API. `folder` keeps each reply, so that none is asked for twice."""
+    """This serves one year. `folder` keeps each reply, so that none is asked for twice."""
 
     def __init__(self, year: int, folder: str | Path, session: requests.Session) -> None:
         base = os.environ.get(URL_VARIABLE, "").strip().rstrip("/") or PUBLIC_URL
@@ -38,7 +38,7 @@ class CensusApi:
         self._year, self._folder, self._session = year, Path(folder), session
 
     def labels(self, dataset: str, table: str) -> dict[str, str]:
-        """The label of each count in a table, without its margins of error and annotations."""
+        """Return the label of each count in a table, but not of margins of error or annotations."""
         variables = self._get(f"{dataset}/groups/{table}.json", {}, dict)["variables"]
         counts = sorted(name for name in variables if re.fullmatch(rf"{table}_?\d{{3}}E?", name))
         return {name: variables[name]["label"] for name in counts}
@@ -85,7 +85,7 @@ class CensusApi:
         return self._folder / f"{digest[:20]}.json.gz"
 
     def _get(self, path: str, query: dict[str, str], kind: type) -> Any:
-        """JSON of the given kind, or None for no rows. A spoiled copy is asked for again."""
+        """Return JSON of the given kind, or None for no rows. A spoiled copy is fetched again."""
         kept = self._kept(path, query)
         with suppress(FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error, ValueError):
             return json.loads(gzip.decompress(kept.read_bytes()))

@@ -1,4 +1,4 @@
-"""Fetching pinned files from their public addresses or a mirror, and what all clients share."""
+"""Fetch pinned files from their public addresses or a mirror, and retry any request."""
 
 import os
 import re
@@ -68,7 +68,7 @@ def fetch_source(name: str, folder: str | Path, registry: Registry | None = None
 
 
 def _shown(base: str) -> str:
-    """A base address without the user name, password or query that it may carry."""
+    """Strip an address of the user name, password or query that it may carry."""
     return re.sub(r"^([^@]*?://)?.*@", r"\1", base).partition("?")[0].rstrip("/")
 
 
@@ -146,14 +146,14 @@ def _wait(state: RetryCallState) -> float:
 
 
 def status_of(error: BaseException | None) -> int | None:
-    """The HTTP status behind an error, if the server answered."""
+    """Return the HTTP status behind an error, if the server answered."""
     if isinstance(error, requests.HTTPError) and error.response is not None:
         return error.response.status_code
     return None
 
 
 def read_key(variable: str, advice: str) -> str:
-    """An API key from the environment. No error repeats it."""
+    """Read an API key from the environment. No error repeats it."""
     key = os.environ.get(variable, "").strip()
     if not key:
         raise SourceError(f"{variable} is not set. {advice}")
@@ -163,7 +163,7 @@ def read_key(variable: str, advice: str) -> str:
 
 
 def cause_of(error: requests.RequestException) -> str:
-    """Why a request failed, without the URL or headers that the error's own text can quote."""
+    """Say why a request failed, without the URL or headers that the error's text can quote."""
     if isinstance(error, requests.HTTPError) and error.response is not None:
         return f"the server answered {error.response.status_code} {error.response.reason}"
     if isinstance(error, requests.exceptions.SSLError):

@@ -1,4 +1,4 @@
-"""Ordering an extract from IPUMS NHGIS through its official client, and never ordering it twice."""
+"""Order an extract from IPUMS NHGIS through its official client, and never twice."""
 
 import json
 import os
@@ -26,13 +26,13 @@ PATIENCE_SECONDS = 3 * 3600.0
 RECENT_EXTRACTS = 100
 
 # For each dataset, the arguments of ipumspy's NhgisDataset.
-Request = dict[str, dict[str, list[str]]]
+ExtractRequest = dict[str, dict[str, list[str]]]
 
 _UNDER_WAY = {"queued", "started", "produced"}
 
 
-def fetch_extract(request: Request, folder: str | Path, by_hand: str) -> Path:
-    """The zip that answers a request. `folder` keeps it, and a spoiled one is fetched again.
+def fetch_extract(request: ExtractRequest, folder: str | Path, by_hand: str) -> Path:
+    """Return the zip for a request. `folder` keeps it, and a spoiled one is fetched again.
 
     `by_hand` tells a user without a key what to do instead.
     """
@@ -87,7 +87,7 @@ class _Service:
             raise SourceError(self._explain(error)) from None
 
     def state(self, number: int) -> str:
-        """The extract's status, or `expired` for a completed one that has lost its data."""
+        """Return the extract's status, which is `expired` if it completed and lost its data."""
         info = self.ask(partial(self.client.get_extract_info, number, "nhgis"))
         status: str = info["status"].lower()
         expired = status == "completed" and "tableData" not in info["downloadLinks"]
@@ -124,8 +124,8 @@ def _unwrapped(call: Callable[[], Result]) -> Result:
     raise failed
 
 
-def _order(service: _Service, request: Request, description: str) -> int:
-    """The number of a live extract with this description: a recent one, or else a new one."""
+def _order(service: _Service, request: ExtractRequest, description: str) -> int:
+    """Return the number of a recent, live extract with this description, or else order one."""
     recent = service.ask(partial(service.client.get_previous_extracts, "nhgis", RECENT_EXTRACTS))
     for extract in recent["data"]:
         ours = extract["extractDefinition"].get("description") == description

@@ -1,4 +1,4 @@
-"""Reading NHGIS zips. The codebook beside each CSV says what its columns are."""
+"""Read NHGIS zips. The codebook beside each CSV says what its columns are."""
 
 import re
 import zipfile
@@ -18,7 +18,7 @@ _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeEr
 
 
 @dataclass(frozen=True)
-class Column:
+class CodebookColumn:
     table: str
     label: str
     breakdown: tuple[str, ...]
@@ -28,7 +28,7 @@ class Column:
 class Codebook:
     dataset: str
     level: str
-    columns: dict[str, Column]
+    columns: dict[str, CodebookColumn]
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class DataFile:
 
 
 def read_zip(path: Path, wanted: Callable[[Codebook], bool]) -> Iterator[DataFile]:
-    """The wanted data files of an extract. Time series, which have no dataset, are passed over."""
+    """Yield an extract's wanted data files, but no time series, as those have no dataset."""
     if not is_sound(path):
         raise DataError(f"{path} is not a sound zip file. Download it again.")
     with zipfile.ZipFile(path) as archive:
@@ -55,7 +55,7 @@ def read_zip(path: Path, wanted: Callable[[Codebook], bool]) -> Iterator[DataFil
 
 
 def is_sound(path: Path) -> bool:
-    """Whether a file is a zip, all of whose members have their checksums."""
+    """Say whether a file is a zip, all of whose members have their checksums."""
     with path.open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:
@@ -82,7 +82,7 @@ def parse_codebook(text: str) -> Codebook | None:
         elif key == "NHGIS code":
             prefix = value
         elif prefix and re.fullmatch(rf"{re.escape(prefix)}[A-Z]*\d+", key):
-            columns[key] = Column(table, value, tuple(breakdown))
+            columns[key] = CodebookColumn(table, value, tuple(breakdown))
         elif not prefix and (named := re.fullmatch(r"(.*) \(\d+\)", value)):
             breakdown.append(named[1])
     return Codebook(dataset[1], level[1], columns)

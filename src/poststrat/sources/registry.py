@@ -1,4 +1,4 @@
-"""The registry of public files. The Snakefile imports this, so it loads nothing heavy."""
+"""The registry lists the public files. The Snakefile imports it, so it loads nothing heavy."""
 
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Self
@@ -38,7 +38,7 @@ class Source(Settings):
         return self
 
     def address(self, file: SourceFile) -> str:
-        """owner/repo/commit/path, the same under the public host and under a mirror."""
+        """Return owner/repo/commit/path, which is alike on the public host and on a mirror."""
         return f"{self.repository}/{self.commit}/{file.path}"
 
 
@@ -52,15 +52,15 @@ class Registry(SettingsFile):
         return self.sources[name]
 
     def standard(self) -> dict[str, Source]:
-        """The sources of the shipped targets: all but those fetched on demand."""
+        """Return the sources of the shipped targets, which are all but those on demand."""
         return {name: source for name, source in self.sources.items() if not source.on_demand}
 
     def local_paths(self, name: str) -> list[str]:
-        """Where a source's files are stored, relative to the folder of all sources."""
+        """Return the paths of a source's files, relative to the folder of all sources."""
         return [f"{name}/{file.name}" for file in self.source(name).files]
 
     def checksums(self) -> dict[str, str]:
-        """Of every file, by its local path."""
+        """Return the checksum of every file, by its local path."""
         return {
             path: file.sha256
             for name, source in self.sources.items()

@@ -1,1 +1,1 @@
-"""Raw polls to the shared vocabulary, by recipes written in YAML."""
+"""This package recodes raw polls into the shared vocabulary, by recipes written in YAML."""

@@ -1,4 +1,4 @@
-"""What an account of recoding has to tell the reader of the estimates."""
+"""Tell the reader of the estimates what recoding did to the raw rows."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ GIVEN_ONES = "given_ones"
 
 
 def account_notes(survey: str, account: pd.DataFrame) -> Iterator[str]:
-    """A sentence on any rows that were dropped, and one on any polls without weights."""
+    """Yield a sentence on any rows that were dropped, and one on any polls without weights."""
     dropped = account[(account["status"] == "dropped") & (account["rows"] > 0)]
     if len(dropped):
         read = account.loc[account["status"] == "read", "rows"].item()

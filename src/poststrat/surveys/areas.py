@@ -1,4 +1,4 @@
-"""The states, or other areas, that a recipe's codes refer to."""
+"""Find the states, or other areas, that a recipe's codes refer to."""
 
 from functools import cache
 from pathlib import Path
@@ -8,7 +8,7 @@ import pandas as pd
 from poststrat.core.errors import ConfigError, DataError, listing
 from poststrat.core.vocabulary import STATES_FILE, us_states
 from poststrat.io.reading import read_table
-from poststrat.surveys.blocks import Areas, States
+from poststrat.surveys.blocks import AreaVariable, States
 from poststrat.surveys.codes import Code, as_code, present
 from poststrat.surveys.decoder import Decoder, Meaning, among
 
@@ -22,7 +22,7 @@ OTHER_NAMES_OF_DC = [
 
 
 def area_lookup(block: States) -> tuple[Meaning, dict[str, str]]:
-    """The state of each raw code, and the region of each state (empty if there are none)."""
+    """Return the state of each raw code, and the region of each state if there are regions."""
     key = "state" if block.coding in (None, "postal") else str(block.coding)
     path = block.table or STATES_FILE
     table = _read(path, ["state", key], ["region"])
@@ -41,8 +41,8 @@ def area_lookup(block: States) -> tuple[Meaning, dict[str, str]]:
     return among(block.codes.items()) if block.codes else states.get, _regions(table, path)
 
 
-def decode_areas(level: str, block: Areas, decoder: Decoder) -> "pd.Series[str]":
-    """Each row's area at one of the recipe's own levels."""
+def decode_areas(level: str, block: AreaVariable, decoder: Decoder) -> "pd.Series[str]":
+    """Return each row's area at one of the recipe's own levels."""
     meaning = among(block.codes.items())
     if block.table and block.coding:
         table = _read(block.table, [level, block.coding], [])
@@ -70,7 +70,7 @@ def _by_code(table: pd.DataFrame, level: str, key: str, path: Path) -> dict[Code
 
 @cache
 def state_lookup(coding: str) -> dict[Code, str]:
-    """The US states by a coding's codes, and by their names and postal codes."""
+    """Return the US states by a coding's codes, and by their names and postal codes."""
     listed = us_states()
     return dict.fromkeys(map(as_code, OTHER_NAMES_OF_DC), "DC") | {
         as_code(code): state

@@ -1,4 +1,4 @@
-"""The blocks of a recipe: each says what the codes of one raw variable mean."""
+"""Each block of a recipe says what the codes of one raw variable mean."""
 
 import re
 from datetime import UTC, datetime
@@ -19,7 +19,7 @@ Name = Annotated[str, StringConstraints(pattern=r"^\p{L}\w*$")]
 
 
 class Variable(Settings):
-    """A raw variable, none of whose codes may have two meanings."""
+    """A block names a raw variable, none of whose codes may have two meanings."""
 
     variable: Text = Field(description="The raw column, or a card and its columns such as 2/38.")
 
@@ -42,7 +42,7 @@ class Filter(Variable):
 
 
 class Measured(Variable):
-    """A variable whose values are used as they stand, apart from the missing ones."""
+    """This variable's values are used as they stand, apart from the missing ones."""
 
     missing: Codes = Field(default=CodeSet(), description="The codes that stand for no value.")
 
@@ -59,7 +59,7 @@ class Clusters(Measured):
 
 
 class LocalAreas(Measured):
-    """US congressional districts or counties."""
+    """This variable holds US congressional districts or counties."""
 
     lines: int | None = Field(
         None, description="The year whose boundaries the codes follow, if not the poll's."
@@ -83,7 +83,7 @@ class Dates(Measured):
 
 
 class Coded(Measured):
-    """A variable whose codes stand for levels."""
+    """This variable's codes stand for levels."""
 
     codes: dict[Text, Codes] = Field(min_length=1, description="Each level's raw codes.")
 
@@ -92,7 +92,7 @@ class Coded(Measured):
 
 
 class Override(Variable):
-    """A second variable that replaces a level, as Hispanic origin may replace race."""
+    """A second variable replaces a level, as Hispanic origin may replace race."""
 
     codes: dict[Text, Codes] = Field(
         min_length=1, description="The raw codes that give each new level."
@@ -146,8 +146,8 @@ class Demographic(Coded):
         return self
 
 
-class Areas(Coded):
-    """Any country's areas. Without `codes` or a `table`, they go by their labels or values."""
+class AreaVariable(Coded):
+    """Areas of any country go by their labels or values, unless there are `codes` or a `table`."""
 
     codes: dict[Text, Codes] = Field(default_factory=dict, description="Each area's raw codes.")
     coding: Text | None = Field(None, description="The table's column that holds the raw codes.")
@@ -160,8 +160,8 @@ class Areas(Coded):
         return self
 
 
-class States(Areas):
-    """Areas, found by a column of the table of areas or by the study's own codes."""
+class States(AreaVariable):
+    """States are found by a column of the table of areas, or by the study's own codes."""
 
     @model_validator(mode="after")
     def _one_way_to_find_them(self) -> Self:
@@ -177,7 +177,7 @@ class DontKnow(Settings):
     counts_as: Text = Field(alias="as", description="`missing`, or the answer that they count as.")
 
 
-class Question(Coded):
+class QuestionVariable(Coded):
     type: Literal["binary", "ordinal", "categorical", "scale", "continuous"] = Field(
         description="ordinal and categorical give each category's share, with and without an "
         "order. scale gives the mean of a few numbered points, and continuous of any number."
@@ -201,7 +201,7 @@ class Question(Coded):
 
     @property
     def answers(self) -> list[str]:
-        """What a code can count as, in order."""
+        """List the answers that a code can count as, in order."""
         rule = self.dont_know.counts_as if self.dont_know else "missing"
         return list(dict.fromkeys([*self.codes, *([] if rule == "missing" else [rule])]))
 
@@ -214,7 +214,7 @@ class Question(Coded):
         return self.type in ("ordinal", "categorical")
 
     def columns(self, name: str) -> list[str]:
-        """The survey's columns for this question: one, or one for each category."""
+        """Name the survey's column for this question, or one for each category."""
         return [f"{name}_{each}" for each in self.answers] if self.type == "categorical" else [name]
 
     @field_validator("dont_know", mode="before")

@@ -1,4 +1,4 @@
-"""Where a fixed-width file keeps things: cards, and columns counted from 1."""
+"""Describe the cards of a fixed-width file, whose columns are counted from 1."""
 
 import re
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class Columns:
     last: int
 
     def of(self, line: str) -> str:
-        """The punches there. A line whose blank end was trimmed is blank beyond it."""
+        """Return the punches in these columns. A trimmed line is blank beyond its end."""
         return line[self.first - 1 : self.last].ljust(self.last - self.first + 1)
 
 
@@ -54,11 +54,11 @@ class Cards(Settings):
 
     @property
     def numbers(self) -> list[int]:
-        """What the codebook calls each card, in the order of the file."""
+        """List the codebook's number for each card, in the order of the file."""
         return self.numbered or list(range(1, self.per_respondent + 1))
 
     def locate(self, position: str) -> tuple[int, Columns]:
-        """Which of a respondent's cards, from 0, and which columns `2/38-39` stands for."""
+        """Return the card, counted from 0, and the columns that `2/38-39` stands for."""
         card, slash, columns = position.rpartition("/")
         if not slash and self.per_respondent == 1:
             return 0, parse_columns(columns)
@@ -69,7 +69,7 @@ class Cards(Settings):
         return self.numbers.index(int(card)), parse_columns(columns)
 
     def faults(self, positions: list[str]) -> list[str]:
-        """What is wrong with each position that cannot be located."""
+        """Say what is wrong with each position that cannot be located."""
         found = []
         for position in positions:
             try:

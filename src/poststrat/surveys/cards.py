@@ -1,4 +1,4 @@
-"""Reading fixed-width ASCII, in which each respondent has one or more lines ("cards")."""
+"""Read fixed-width ASCII, in which each respondent has one or more lines ("cards")."""
 
 import codecs
 from collections import Counter
@@ -31,7 +31,7 @@ Respondent = list[Line] | str
 
 
 def read_cards(path: Path, layout: Cards, positions: Sequence[str]) -> tuple[pd.DataFrame, int]:
-    """The punches at each position, and how many respondents were dropped for faulty cards."""
+    """Return the punches at each position, and the number of respondents with faulty cards."""
     if faults := layout.faults(list(positions)):
         raise ConfigError("; ".join(faults))
     try:
@@ -123,7 +123,7 @@ def _in_order(lines: list[Line], layout: Cards) -> Iterator[Respondent]:
 
 
 def _evident_card_number(lines: list[Line], layout: Cards) -> Columns | None:
-    """The column that holds the card number, although the recipe does not name it."""
+    """Find the column that holds the card number, although the recipe does not name it."""
     numbers = list(map(str, layout.numbers))
     if len(numbers) == 1 or len(lines) < LINES_AS_EVIDENCE:
         return None

@@ -1,4 +1,4 @@
-"""Finding a survey's recipe, and telling whether its meaning has changed.
+"""Find a survey's recipe, and tell whether its meaning has changed.
 
 Rules hold a digest of the meaning, not the files: so a comment, a scheme that the recipe does not
 use, or the same package installed in another folder reruns nothing.
@@ -19,7 +19,7 @@ DEMO = "resources/demo"
 
 
 def recipe_paths() -> dict[str, Path]:
-    """The shipped recipes and the study folder's own, which prevail."""
+    """Return the shipped recipes and the study folder's own, which prevail."""
     return {
         path.stem: path
         for folder in (SHIPPED_DIR, OWN_RECIPES)
@@ -35,7 +35,7 @@ def recipe_for_job(survey: str) -> Path:
 def meaning(
     path: RecipeFile, scheme: str | None = None, questions: Sequence[str] | None = None
 ) -> str:
-    """A digest of a recipe and its strata. With `questions`, of just what decides their answers."""
+    """Digest a recipe and its strata, or just what decides the answers to some `questions`."""
     content = read_recipe(path)
     if questions is not None:
         blocks = [content["questions"].get(name, {}) | {"text": ""} for name in questions]

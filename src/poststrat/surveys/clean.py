@@ -1,4 +1,4 @@
-"""The recipe of a poll whose file already uses the shared names and levels."""
+"""Infer the recipe of a poll whose file already uses the shared names and levels."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _ADVICE = "For any other coding, write a recipe: `poststrat inspect FILE --draft
 
 @dataclass(frozen=True)
 class CleanPoll:
-    """It stands wherever the path of a recipe can. `levels` are the analysis's, of areas."""
+    """A clean poll stands wherever a recipe's path can. `levels` are the analysis's areas."""
 
     file: Path
     year: int | None
@@ -42,7 +42,7 @@ class CleanPoll:
         return deepcopy(self._described()[0])
 
     def years(self) -> list[int]:
-        """Those in which it has respondents."""
+        """List the years in which the poll has respondents."""
         return self._described()[1]
 
     def _described(self) -> tuple[dict[str, Any], list[int]]:

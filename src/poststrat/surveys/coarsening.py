@@ -1,4 +1,4 @@
-"""Bringing recipes to one stratum scheme. The Snakefile imports this, so it loads nothing heavy."""
+"""Bring recipes to one stratum scheme. The Snakefile imports this, so it loads nothing heavy."""
 
 from collections.abc import Mapping
 
@@ -14,7 +14,7 @@ ALWAYS_URBAN = 50_000
 
 
 def load_in_scheme(path: RecipeFile, scheme: str | None) -> Recipe:
-    """A recipe whose strata are those of `scheme`, whether it gives sizes or names them."""
+    """Load a recipe with the strata of `scheme`, whether it gives sizes or names them."""
     recipe = load_recipe(path)
     if scheme is None or recipe.stratum is None or scheme == recipe.scheme:
         return recipe
@@ -36,7 +36,7 @@ def load_in_scheme(path: RecipeFile, scheme: str | None) -> Recipe:
 
 
 def common_scheme(paths: Mapping[str, RecipeFile]) -> str | None:
-    """The finest of the recipes' own schemes that suits them all; None if one has no strata."""
+    """Return the finest of the recipes' schemes that suits all, or None if one has no strata."""
     recipes = [load_recipe(path) for path in paths.values()]
     if not all(recipe.stratum for recipe in recipes):
         return None
@@ -61,7 +61,7 @@ def _suits(path: RecipeFile, scheme: str) -> bool:
 
 
 def _overlaps(scheme: str, other: str) -> dict[str, list[str]]:
-    """The other scheme's strata that each stratum meets, found by trying a place of every kind."""
+    """List the other scheme's strata that each stratum meets."""
     schemes = load_schemes()
     if schemes.of_counties(scheme) and schemes.of_counties(other):
         own, coarser = (schemes.county_schemes[name] for name in (scheme, other))

@@ -1,4 +1,4 @@
-"""Raw codes, and the sets of them that recipes write."""
+"""Compare raw codes, and read the sets of them that recipes write."""
 
 from __future__ import annotations
 
@@ -23,14 +23,14 @@ _RANGE = re.compile(rf"({_NUMBER})?\s*\.\.\s*({_NUMBER})?")
 
 
 def as_code(value: object) -> Code:
-    """The form in which codes are compared: 010, 10 and 10.0 are one code, as are M and m."""
+    """Normalise a code, so that 010, 10 and 10.0 are one code, as are M and m."""
     text = " ".join(normalize("NFKC", str(value)).casefold().replace("\u2019", "'").split())
     # On a card, -0 is the punches - and 0, and no zero.
     return Decimal(text) if _CODE_NUMBER.fullmatch(text) else text or BLANK
 
 
 def label_words(code: Code, label: str) -> list[str]:
-    """The words by which a recipe can name a code: its label, and "male" if that is "1. Male"."""
+    """List the words that can name a code: its label, and "male" if that is "1. Male"."""
     if not label:
         return []
     number, _, rest = label.partition(". ")
@@ -51,13 +51,13 @@ def code_order(code: Code) -> tuple[bool, Code]:
 
 
 def show(code: Code) -> str:
-    """A code as a recipe would write it."""
+    """Write a code as a recipe would."""
     return f"{code.normalize():f}" if isinstance(code, Decimal) else code
 
 
 @dataclass(frozen=True)
 class Span:
-    """The numbers from `low` to `high`, both included."""
+    """A span holds the numbers from `low` to `high`, both included."""
 
     low: Decimal
     high: Decimal
@@ -69,7 +69,7 @@ class Span:
 
 @dataclass(frozen=True)
 class CodeSet:
-    """Numbers, ranges of numbers and words."""
+    """A set of codes holds numbers, ranges of numbers and words."""
 
     spans: tuple[Span, ...] = ()
     words: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""The dates of interviews."""
+"""Decode the dates of interviews."""
 
 from datetime import datetime, timedelta
 from decimal import Decimal

@@ -1,4 +1,4 @@
-"""Turning raw columns into values, while gathering every code that has no meaning."""
+"""Turn raw columns into values, and gather every code that has no meaning."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
@@ -23,13 +23,13 @@ Tally = Counter[tuple[Code, str]]
 
 
 def among(sets: Iterable[tuple[object, CodeSet]]) -> Meaning:
-    """The meaning that gives each code the value paired with its set."""
+    """Return the meaning that gives each code the value paired with its set."""
     pairs = list(sets)
     return lambda code: next((value for value, codes in pairs if code in codes), None)
 
 
 class Decoder:
-    """The raw rows that are still in the survey, and the problems met so far."""
+    """A decoder holds the raw rows that are still in the survey, and the problems met so far."""
 
     def __init__(self, raw: Raw, confidential: str | None) -> None:
         self.rows = raw.rows
@@ -48,7 +48,7 @@ class Decoder:
         fault: str = "neither mapped nor declared missing",
         measured: bool = False,
     ) -> "pd.Series":
-        """Each row's value, or None where its code is missing or has been noted as a problem.
+        """Return each row's value, or None if its code is missing or noted as a problem.
 
         A code is known by itself or by its value label, and the two must agree. Of a `measured`
         variable, whose codes are its values, a label can only say that a code is missing.
@@ -99,7 +99,7 @@ class Decoder:
         return pd.Series(values[positions], index=self.rows.index, dtype=object)
 
     def as_written(self, variable: str) -> "pd.Series[str]":
-        """Each row's value label, or else its value."""
+        """Return each row's value label, or else its value."""
         stored = self.rows[variable].dropna()
         pairs = pd.MultiIndex.from_arrays([self._raw.origins[stored.index], stored])
         positions, distinct = pairs.factorize()

@@ -1,4 +1,4 @@
-"""Drafting a recipe for a raw poll. It cannot run until the user confirms it."""
+"""Draft a recipe for a raw poll. It cannot run until the user confirms it."""
 
 import json
 import os
@@ -13,7 +13,7 @@ from poststrat.core.vocabulary import demographic_levels, hispanic_level
 from poststrat.frames.requests import FIRST_FOUR_RACE_YEAR
 from poststrat.io.storage import write_text
 from poststrat.surveys.codes import Code, show
-from poststrat.surveys.guessing import MISSING, Column, Guess, best_guess
+from poststrat.surveys.guessing import MISSING, Guess, RawVariable, best_guess
 from poststrat.surveys.hints import hints
 from poststrat.surveys.inheritance import FILL_IN
 from poststrat.surveys.inspection import count_lines, counts
@@ -70,13 +70,13 @@ def write_draft(
 
 
 def _read(files: RawFiles, titles: dict[str, str], questions: list[str]) -> Raw | None:
-    """Every variable; or, of a large or awkward file, those whose names suggest a role."""
+    """Read every variable; or, of a large or awkward file, those whose names suggest a role."""
     if not (every := list(dict.fromkeys([*titles, *questions]))):
         return None
     try:
         return files.read(every, most_rows=min(MOST_VALUES_READ // len(every), MOST_RESPONDENTS))
     except DataError:
-        columns = (Column(name, title, {}, {}) for name, title in titles.items())
+        columns = (RawVariable(name, title, {}, {}) for name, title in titles.items())
         named = [x.name for x in columns if any(map(x.says, hints().variables.values()))]
         if not named + questions:
             raise
@@ -84,7 +84,7 @@ def _read(files: RawFiles, titles: dict[str, str], questions: list[str]) -> Raw 
 
 
 def _question_names(variables: Sequence[str]) -> dict[str, str]:
-    """A name for each variable's question that no other column of the survey has."""
+    """Give each variable's question a name that no other column of the survey has."""
     names: dict[str, str] = {}
     for variable in variables:
         name = "_".join(words(variable)).replace("-", "_")[:MOST_NAME_LENGTH]
@@ -117,8 +117,8 @@ class _Draft:
         few = [name for name in read if raw and raw.rows[name].nunique() <= MOST_CODES]
         self._names, self._columns = read, list(map(self._column, few))
 
-    def named(self, role: str) -> list[Column]:
-        columns = (Column(name, self._titles[name.casefold()], {}, {}) for name in self._names)
+    def named(self, role: str) -> list[RawVariable]:
+        columns = (RawVariable(name, self._titles[name.casefold()], {}, {}) for name in self._names)
         return sorted((x for x in columns if x.says(hints().variables[role])), key=self._demerit)
 
     def local_areas(self) -> list[str]:
@@ -130,7 +130,7 @@ class _Draft:
         return lines
 
     def design(self, role: str) -> list[str]:
-        """The stratum, cluster or weight, which only a name can suggest."""
+        """Draft the stratum, cluster or weight, which only a name can suggest."""
         named = self.named(role)
         lines = self._variable(named[0].name if named else None, [x.name for x in named[1:]])
         if role == "stratum":
@@ -138,14 +138,14 @@ class _Draft:
             lines += self._counts(named[0].name) if named else []
         return [f"{role}:", *_indented(lines)]
 
-    def _demerit(self, column: Column) -> tuple[float, int]:
-        """One that is empty or 0 for many is for a part of the sample."""
+    def _demerit(self, column: RawVariable) -> tuple[float, int]:
+        """A variable that is empty or 0 for many respondents is for a part of the sample."""
         assert self._raw
         stored = self._raw.rows[column.name]
         return round((stored.isna() | stored.isin([0])).mean(), 1), len(column.title or column.name)
 
     def coded(self, role: str) -> list[str]:
-        """The state or a demographic."""
+        """Draft the state or a demographic."""
         found, rivals = best_guess(role, self._columns)
         lines = self._variable(found.column.name if found else None, rivals)
         codes = found.codes() if found else {}
@@ -170,7 +170,7 @@ class _Draft:
         return [f"{role}:", *_indented(lines)]
 
     def _origin(self) -> list[str]:
-        """Hispanic origin, counted as the frames of the poll's year count it."""
+        """Draft Hispanic origin, counted as the frames of the poll's year count it."""
         found, rivals = best_guess("origin", self._columns)
         if not (found and "yes" in found.found):
             return []
@@ -200,10 +200,10 @@ class _Draft:
             *self._counts(variable),
         ]
 
-    def _column(self, name: str) -> Column:
+    def _column(self, name: str) -> RawVariable:
         assert self._raw
         title = self._titles.get(name.casefold(), "")
-        return Column(name, title, counts(self._raw, name), self._raw.labels[0][name])
+        return RawVariable(name, title, counts(self._raw, name), self._raw.labels[0][name])
 
     def _variable(self, name: str | None, rivals: list[str]) -> list[str]:
         title = self._titles.get(str(name).casefold())
@@ -217,7 +217,7 @@ class _Draft:
 
 
 def _quoted(text: str) -> str:
-    """Text as YAML that reads back the same."""
+    """Write text as YAML that reads back the same."""
     if re.fullmatch(r"\w[\w./]*", text) and text != "null":
         return text
     escaped = json.dumps(text, ensure_ascii=False)

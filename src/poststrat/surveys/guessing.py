@@ -1,4 +1,4 @@
-"""Guessing a raw poll's state and demographics, by its variables' values as well as their names.
+"""Guess a raw poll's state and demographics, by its variables' values and names.
 
 A code that is in doubt is left unmapped, so that the recipe stops on it.
 """
@@ -30,8 +30,8 @@ _BAND = re.compile(
 
 
 @dataclass(frozen=True)
-class Column:
-    """A raw variable, with the rows of each of its codes."""
+class RawVariable:
+    """A raw variable has a title, and a count of rows and a label for each of its codes."""
 
     name: str
     title: str
@@ -39,7 +39,7 @@ class Column:
     labels: dict[Code, str]
 
     def text(self, code: Code) -> str:
-        """A code's label in lower case, or itself if it has none."""
+        """Return a code's label in lower case, or itself if it has none."""
         return [show(code), *label_words(code, self.labels.get(code, ""))][-1]
 
     def says(self, pattern: re.Pattern[str]) -> bool:
@@ -52,9 +52,9 @@ class Column:
 
 @dataclass(frozen=True)
 class Guess:
-    """Each code's level, or MISSING. `settings` are recipe keys that say the same in short."""
+    """A guess gives each code a level or MISSING. `settings` say the same as recipe keys."""
 
-    column: Column
+    column: RawVariable
     levels: dict[Code, str]
     settings: dict[str, str] = field(default_factory=dict)
 
@@ -79,8 +79,8 @@ class Guess:
         return by_level
 
 
-def best_guess(role: str, columns: Iterable[Column]) -> tuple[Guess | None, list[str]]:
-    """The likeliest variable for a role, if one stands out, and the names of its rivals."""
+def best_guess(role: str, columns: Iterable[RawVariable]) -> tuple[Guess | None, list[str]]:
+    """Return the likeliest variable for a role, if one stands out, and its rivals' names."""
     named, unnamed = [], []
     for column in columns:
         if column.says(hints().elsewhere):
@@ -117,7 +117,7 @@ def _merit(role: str, found: Guess) -> tuple[object, ...]:
     )
 
 
-def guess(role: str, column: Column) -> Guess:
+def guess(role: str, column: RawVariable) -> Guess:
     gaps = {code: MISSING for code in column.rows if _is_gap(column, code)}
     if role == "state":
         return _states(column, gaps)
@@ -134,15 +134,15 @@ def guess(role: str, column: Column) -> Guess:
     return Guess(column, {code: level for code, level in levels.items() if level} | gaps)
 
 
-def _is_gap(column: Column, code: Code) -> bool:
+def _is_gap(column: RawVariable, code: Code) -> bool:
     text = column.text(code)
     # "11 grades, DK exactly" is an answer.
     is_gap = hints().level("", text) is not None and not text[0].isdigit()
     return is_gap or (code < 0 if isinstance(code, Decimal) else code == BLANK)
 
 
-def _states(column: Column, gaps: dict[Code, str]) -> Guess:
-    """The coding under which the most codes are states, unless another reads them differently."""
+def _states(column: RawVariable, gaps: dict[Code, str]) -> Guess:
+    """Choose the coding that makes the most codes states, unless another reads them otherwise."""
     gaps = gaps | {code: MISSING for code in column.numbers if not 0 < code < 96}
     guesses = []
     for coding in CODINGS:
@@ -167,8 +167,8 @@ def _states(column: Column, gaps: dict[Code, str]) -> Guess:
     return best[0]
 
 
-def _ages(column: Column, gaps: dict[Code, str]) -> Guess:
-    """From years of birth, ages in years, or labels that name ages."""
+def _ages(column: RawVariable, gaps: dict[Code, str]) -> Guess:
+    """Guess from years of birth, ages in years, or labels that name ages."""
     numbers = [code for code in column.numbers if code not in gaps and code % 1 == 0]
     born: dict[Code, str] = {code: show(code) for code in numbers if int(code) in BIRTH_YEARS}
     if len(born) >= FEWEST_AGES:
@@ -187,7 +187,7 @@ def _ages(column: Column, gaps: dict[Code, str]) -> Guess:
     return Guess(column, gaps | {k: level for k, x in bands.items() if (level := _age_level(*x))})
 
 
-def _ages_in_years(column: Column, gaps: dict[Code, str], ages: list[Decimal]) -> Guess:
+def _ages_in_years(column: RawVariable, gaps: dict[Code, str], ages: list[Decimal]) -> Guess:
     # 98 and 99 are ages if a label gives "no answer" another code, or someone is older still.
     if not (gaps.keys() & column.labels.keys() or ages[-1] > 99):
         ages = [age for age in ages if age < 98 or age in column.labels]
@@ -203,7 +203,7 @@ def _ages_in_years(column: Column, gaps: dict[Code, str], ages: list[Decimal]) -
 
 
 def _band(text: str) -> tuple[int, int] | None:
-    """The youngest and oldest ages that a label covers."""
+    """Return the youngest and oldest ages that a label covers."""
     if not (found := _BAND.fullmatch(text)):
         return None
     first = int(found["first"])

@@ -1,4 +1,4 @@
-"""The words by which a draft knows variables and their levels."""
+"""A draft knows variables and their levels by these words."""
 
 import re
 from functools import cache
@@ -24,7 +24,7 @@ class Hints(SettingsFile):
     vague: dict[str, dict[str, Pattern]]
 
     def level(self, role: str, text: str) -> str | None:
-        """The level that a label suggests, which may be `dont_know` or `missing`."""
+        """Return the level that a label suggests, which may be `dont_know` or `missing`."""
         rules = [{"dont_know": self.dont_know, "missing": self.missing}, *self.levels.get(role, [])]
         found = next((k for rule in rules for k, each in rule.items() if each.search(text)), None)
         return None if found == "unclear" else found

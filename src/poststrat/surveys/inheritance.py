@@ -1,4 +1,4 @@
-"""Reading a recipe's YAML, together with the recipes that it extends."""
+"""Read a recipe's YAML, together with the recipes that it extends."""
 
 import os
 import re
@@ -23,7 +23,7 @@ ORIGIN = "demographics.race.overrides"
 
 
 class _TextLoader(StrictLoader):
-    """Keeps values as written, where YAML would read `no` as false and `010` as 8."""
+    """This keeps values as written, where YAML would read `no` as false and `010` as 8."""
 
 
 _TextLoader.yaml_implicit_resolvers = {"n": [("tag:yaml.org,2002:null", re.compile("null$"))]}
@@ -35,7 +35,7 @@ _TextLoader.yaml_constructors = {
 
 
 def read_recipe(path: RecipeFile) -> dict[str, Any]:
-    """A recipe's content, with all that it inherits."""
+    """Return a recipe's content, with all that it inherits."""
     if isinstance(path, CleanPoll):
         return path.content()
     layers: dict[Path, dict[str, Any]] = {}
@@ -70,7 +70,7 @@ def _with_offered_questions(content: dict[str, Any]) -> dict[str, Any]:
 
 
 def _blanks(content: object, *keys: object) -> Iterator[tuple[str, str]]:
-    """The key of each value that is still to be filled in, and what it should hold."""
+    """Yield the key of each value that is still to be filled in, and what it should hold."""
     if isinstance(content, str) and content.startswith(FILL_IN):
         yield ".".join(map(str, keys)), content.removeprefix(FILL_IN).strip() or "see the codebook"
     elif isinstance(content, dict | list):

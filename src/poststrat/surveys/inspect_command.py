@@ -1,4 +1,4 @@
-"""The `poststrat inspect` command. Heavy libraries load only when it runs."""
+"""Define the command `poststrat inspect`. Heavy libraries load only when it runs."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Looking into a raw poll before writing its recipe."""
+"""Look into a raw poll before writing its recipe."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ MOST_LABELS_SHOWN = 3
 
 
 def variable_list(files: RawFiles, searches: Sequence[str]) -> str:
-    """The variables whose name, title or value labels hold any of the texts; all without any."""
+    """List the variables whose name, title or labels hold any of the texts, or else all."""
     contents = files.describe()
     sought = [" ".join(text.casefold().split()) for text in searches]
 
@@ -33,14 +33,14 @@ def variable_list(files: RawFiles, searches: Sequence[str]) -> str:
 
 
 def code_counts(files: RawFiles, variables: Sequence[str]) -> str:
-    """For each variable, a table of its codes with their rows and labels."""
+    """Tabulate each variable's codes, with their rows and labels."""
     variables = list(dict.fromkeys(variables))
     raw = files.read(variables)
     return "\n\n".join("\n".join([name, *count_lines(raw, name)]) for name in variables)
 
 
 def counts(raw: Raw, variable: str) -> dict[Code, int]:
-    """The rows of each code that occurs, in the order of the codes."""
+    """Count the rows of each code that occurs, in the order of the codes."""
     tally: Counter[Code] = Counter()
     for stored, rows in raw.rows[variable].value_counts(dropna=False).items():
         tally[BLANK if pd.isna(stored) else as_code(stored)] += rows

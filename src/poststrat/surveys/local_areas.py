@@ -1,4 +1,4 @@
-"""A poll's congressional districts and counties, under the codes that frames use."""
+"""Give a poll's congressional districts and counties the codes that frames use."""
 
 from collections.abc import Callable
 from decimal import Decimal
@@ -22,7 +22,7 @@ _UNSAID = "??"
 
 
 def _district(code: Code) -> str | None:
-    """As in GA-01, with 00 for at large."""
+    """Write a district as GA-01, with 00 for at large."""
     if isinstance(code, Decimal) and (code < 0 or code % 1):
         return None
     found = district_seat(show(code))
@@ -32,7 +32,7 @@ def _district(code: Code) -> str | None:
 
 
 def _county(code: Code) -> str | None:
-    """As in GA-121."""
+    """Write a county as GA-121."""
     digits = level_key(show(code))
     if not (digits.isdecimal() and Decimal(digits) % 1000 and len(digits) <= 5):
         return None
@@ -49,7 +49,7 @@ _READERS: dict[str, tuple[Callable[[Code], str | None], str]] = {
 def decode_local_areas(
     level: str, block: LocalAreas, lines: int, states: "pd.Series[str]", decoder: Decoder
 ) -> pd.DataFrame:
-    """Each row's area, and its `state`, which a full code gives where `states` has a gap."""
+    """Return each row's area and `state`. A full code fills any gap in `states`."""
     read, kind = _READERS[level]
     fault = f"neither {kind} nor declared missing"
     codes = decoder.decode(level, block.variable, read, block.missing, fault, measured=True)

@@ -1,4 +1,4 @@
-"""Several surveys as one sample."""
+"""Pool several surveys into one sample."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,7 +8,7 @@ import pandas as pd
 
 from poststrat.core.errors import ConfigError, DataError, listing
 from poststrat.core.polls import effective_weights
-from poststrat.surveys.blocks import Question
+from poststrat.surveys.blocks import QuestionVariable
 from poststrat.surveys.recipe import Recipe
 from poststrat.surveys.recode import recode
 from poststrat.surveys.recoded import (
@@ -23,13 +23,13 @@ from poststrat.surveys.recoded import (
 def recode_for_pool(
     recipe: Recipe, raw: Sequence[str | Path], shares_clusters: bool = False
 ) -> tuple[Recoded, pd.DataFrame]:
-    """As `recode`. If the clusters are shared, their raw codes come along, in memory alone."""
+    """Recode a survey. If its clusters are shared, keep their raw codes, in memory alone."""
     if not (shares_clusters and recipe.cluster):
         rows, account = recode(recipe, raw)
         return Recoded.by_recipe(rows, recipe), account
     if recipe.cluster.within:
         raise ConfigError("Clusters that are numbered within another variable cannot be shared.")
-    carried = Question.model_validate(
+    carried = QuestionVariable.model_validate(
         {
             "variable": recipe.cluster.variable,
             "type": "continuous",

@@ -1,4 +1,4 @@
-"""A recipe: what the variables and codes of one raw poll mean. See docs/reference/recipes.md."""
+"""A recipe says what one raw poll's variables and codes mean: see docs/reference/recipes.md."""
 
 import datetime
 import re
@@ -15,7 +15,7 @@ from poststrat.core.vocabulary import demographic_levels, hispanic_level
 from poststrat.frames.areas.lines import differing_states
 from poststrat.io.options import Reading
 from poststrat.surveys.blocks import (
-    Areas,
+    AreaVariable,
     Clusters,
     Coded,
     Dates,
@@ -25,7 +25,7 @@ from poststrat.surveys.blocks import (
     Measured,
     Name,
     Override,
-    Question,
+    QuestionVariable,
     States,
     Text,
     Variable,
@@ -97,7 +97,7 @@ class Recipe(SettingsFile, Reading):
     county: LocalAreas | None = Field(
         None, description="Counties by FIPS code: five digits, or three within a state."
     )
-    areas: dict[Name, Areas] = Field(
+    areas: dict[Name, AreaVariable] = Field(
         default_factory=dict, description="Any other areas, by the name of their level."
     )
     stratum: Strata | None = Field(
@@ -119,7 +119,9 @@ class Recipe(SettingsFile, Reading):
     demographics: dict[Name, Demographic] = Field(
         default_factory=dict, description="Race, sex, age, educ and any others, by name."
     )
-    questions: dict[Name, Question] = Field(min_length=1, description="The outcomes, by name.")
+    questions: dict[Name, QuestionVariable] = Field(
+        min_length=1, description="The outcomes, by name."
+    )
     lacks_origin: bool = Field(
         default=False,
         description="Set for you, when a template asks for Hispanic origin and gets no answer.",
@@ -136,7 +138,7 @@ class Recipe(SettingsFile, Reading):
 
     @property
     def levels(self) -> list[str]:
-        """The survey's columns of areas."""
+        """Return the survey's columns of areas."""
         return [*self.areas, *self.local_areas, *["state"] * bool(self.state or self.local_areas)]
 
     @property
@@ -144,18 +146,18 @@ class Recipe(SettingsFile, Reading):
         return [x.table for x in (self.state, *self.areas.values()) if x and x.table]
 
     def lines(self, level: str) -> int | None:
-        """The year whose districts or counties it records, if it does."""
+        """Return the year whose districts or counties it records, if it does."""
         block = self.local_areas.get(level)
         return (block.lines or self.year) if block else None
 
     @property
     def outcomes(self) -> list[str]:
-        """The survey's columns that hold answers."""
+        """Return the survey's columns that hold answers."""
         return [column for name, block in self.questions.items() for column in block.columns(name)]
 
     @property
     def background_variables(self) -> list[str]:
-        """The raw columns that the recipe reads for anything but answers."""
+        """Return the raw columns that the recipe reads for anything but answers."""
         blocks = [
             *self.filters.values(),
             *(self.state, self.stratum, self.cluster, self.weight, self.firm, self.date),
@@ -168,13 +170,13 @@ class Recipe(SettingsFile, Reading):
 
     @property
     def variables(self) -> list[str]:
-        """The raw columns that the recipe reads."""
+        """Return the raw columns that the recipe reads."""
         asked = [question.variable for question in self.questions.values()]
         return list(dict.fromkeys([*self.background_variables, *asked]))
 
     @property
     def origin_by_year(self) -> Override | None:
-        """The override that puts Hispanic respondents where each year's frame has them."""
+        """Find the override that puts Hispanic respondents where each year's frame has them."""
         race = self.demographics.get("race")
         overrides = race.overrides if race else []
         found = (x for x in overrides if (x.variable, x.only) == (self.year_variable, ["hispanic"]))
@@ -196,7 +198,7 @@ class Recipe(SettingsFile, Reading):
         return self.model_copy(update={"demographics": self.demographics | {"race": race}})
 
     def origin_problem(self, frame_year: int) -> str | None:
-        """What is wrong, if a US frame of that year needs the Hispanic origin that this lacks."""
+        """Say what is wrong if that year's US frame needs the Hispanic origin that this lacks."""
         level, race = hispanic_level(frame_year), self.demographics.get("race")
         if not (self.lacks_origin and race) or level == "white" or "hispanic" in race.levels:
             return None

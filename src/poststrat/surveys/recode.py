@@ -1,4 +1,4 @@
-"""Applying a recipe to its raw files."""
+"""Apply a recipe to its raw files."""
 
 import warnings
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from poststrat.core.polls import divisions, refuse_lost_polls
 from poststrat.core.vocabulary import us_states
 from poststrat.surveys.account import Account
 from poststrat.surveys.areas import area_lookup, decode_areas
-from poststrat.surveys.blocks import Clusters, Coded, Dates, Demographic, Question
+from poststrat.surveys.blocks import Clusters, Coded, Dates, Demographic, QuestionVariable
 from poststrat.surveys.codes import Code, as_code, positive, present, show
 from poststrat.surveys.dates import decode_dates
 from poststrat.surveys.decoder import Decoder, among
@@ -27,7 +27,7 @@ from poststrat.surveys.weights import decode_weights, for_all_polls
 def recode(
     recipe: Recipe, raw_paths: str | Path | Sequence[str | Path] = ()
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The survey in the shared vocabulary, and an account of what became of the raw rows."""
+    """Return the survey in the shared vocabulary, and an account of the raw rows."""
     if problem := recipe.origin_problem(recipe.year):
         warnings.warn(problem, stacklevel=2)
     raw = _read(recipe, raw_paths)
@@ -107,7 +107,7 @@ def _read(recipe: Recipe, raw_paths: str | Path | Sequence[str | Path]) -> Raw:
 
 
 def _years(recipe: Recipe, decoder: Decoder) -> "pd.Series":
-    """Each raw row's year, where it has one."""
+    """Return each raw row's year, where it has one."""
     if variable := recipe.year_variable:
         years = decoder.decode("year", variable, positive, fault="not a year", measured=True)
         years = years.astype(float)
@@ -127,7 +127,7 @@ def _years(recipe: Recipe, decoder: Decoder) -> "pd.Series":
 
 
 def _areas(recipe: Recipe, decoder: Decoder) -> pd.DataFrame:
-    """The columns of areas, finest first."""
+    """Return the columns of areas, finest first."""
     survey = pd.DataFrame(index=decoder.rows.index)
     for level, areas in recipe.areas.items():
         survey[level] = decode_areas(level, areas, decoder)
@@ -156,7 +156,7 @@ def _clusters(block: Clusters, decoder: Decoder) -> "pd.Series":
 
 
 def _background(recipe: Recipe, decoder: Decoder, years: "pd.Series[int]") -> pd.DataFrame:
-    """Every column but the weights and answers. `psu` still holds the raw clusters."""
+    """Decode every column but the weights and answers. `psu` still holds the raw clusters."""
     survey = _areas(recipe, decoder)
     if block := recipe.stratum:
         stratum_of = among(block.strata(recipe.scheme))
@@ -218,8 +218,10 @@ def demographic_of(
     return levels
 
 
-def _answers(name: str, question: Question, decoder: Decoder) -> tuple["pd.Series", "pd.Series"]:
-    """Each row's answer (None if it has none), and whether the code was a "don't know"."""
+def _answers(
+    name: str, question: QuestionVariable, decoder: Decoder
+) -> tuple["pd.Series", "pd.Series"]:
+    """Return each row's answer, if it has one, and whether the code was a "don't know"."""
     answer_of, rule = among(question.codes.items()), question.dont_know
     does_not_know = object()
 
@@ -234,7 +236,7 @@ def _answers(name: str, question: Question, decoder: Decoder) -> tuple["pd.Serie
     return answers, unsure
 
 
-def _outcomes(name: str, question: Question, answers: "pd.Series") -> pd.DataFrame:
+def _outcomes(name: str, question: QuestionVariable, answers: "pd.Series") -> pd.DataFrame:
     if question.is_numeric:
         return answers.map(as_code, na_action="ignore").astype(float).to_frame(name)
     if question.type == "ordinal":
@@ -249,7 +251,7 @@ def _outcomes(name: str, question: Question, answers: "pd.Series") -> pd.DataFra
 
 
 def _question_account(
-    name: str, question: Question, answers: "pd.Series", unsure: "pd.Series"
+    name: str, question: QuestionVariable, answers: "pd.Series", unsure: "pd.Series"
 ) -> Account:
     rule = f"counted as {question.dont_know.counts_as}" if question.dont_know else ""
     return [

@@ -1,4 +1,4 @@
-"""A recoded survey, with what its recipe says of it."""
+"""Keep a recoded survey together with what its recipe says of it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
@@ -44,13 +44,13 @@ class Recoded:
 
     @classmethod
     def read(cls, path: str | Path) -> Self:
-        """From a file that holds `as_table`."""
+        """Read a file that holds `as_table`."""
         rows = pd.read_parquet(path)
         stored, rows.attrs = rows.attrs, {}
         return cls(rows, **{x.name: stored[x.name] for x in fields(cls) if x.name in stored})
 
     def as_table(self) -> pd.DataFrame:
-        """For users and for storage: the rows, with all the rest in `attrs`."""
+        """Return the rows for users and for storage, with all the rest in `attrs`."""
         table = self.rows.copy(deep=False)
         table.attrs = {x.name: getattr(self, x.name) for x in fields(self)[1:]}
         return table
@@ -65,7 +65,7 @@ class Recoded:
         return replace(self, rows=self.rows.assign(stratum=strata), scheme=scheme)
 
     def answers(self, question: str) -> pd.Series:
-        """In one column. Categories, ordered or not, are a Categorical in the recipe's order."""
+        """Return the answers as one column. Categories come in the recipe's order."""
         columns = self.columns(question)
         if len(columns) == 1:
             return self.rows[question]
@@ -75,7 +75,7 @@ class Recoded:
         return pd.Series(pd.Categorical.from_codes(codes, names), self.rows.index, name=question)
 
     def as_demographics(self, names: Sequence[str]) -> Self:
-        """With any of these that are questions as columns of levels."""
+        """Turn any of these that are questions into columns of levels."""
         rows = self.rows
         for name in filter(self.questions.__contains__, names):
             answers = self.answers(name)
@@ -85,7 +85,7 @@ class Recoded:
         return replace(self, rows=rows, questions=questions)
 
     def only(self, questions: Sequence[str]) -> Self:
-        """As if the recipe had no other question, so that none can bear on a result."""
+        """Drop all other questions, so that none can bear on a result."""
         kept = {name: columns for name, columns in self.questions.items() if name in questions}
         others = [x for name in self.questions if name not in kept for x in self.columns(name)]
         outcomes = [CLUSTER_CODES, *(x for columns in kept.values() for x in columns)]
@@ -93,7 +93,7 @@ class Recoded:
         return replace(self, rows=rows, questions=kept)
 
     def matching(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """A frame, added up over the levels that this poll does not tell apart."""
+        """Add a frame up over the levels that this poll does not tell apart."""
         coarser = with_levels_combined(frame, self.combined)
         if coarser is frame:
             return frame
@@ -105,7 +105,7 @@ class Recoded:
 def with_levels_combined(
     table: pd.DataFrame, combined: Mapping[str, Mapping[str, list[str]]]
 ) -> pd.DataFrame:
-    """The table itself, if it has none of the finer levels."""
+    """Combine levels. A table with none of the finer ones is returned itself."""
     for name in table.columns.intersection(list(combined)):
         wholes = {part: level for level, parts in combined[name].items() for part in parts}
         if table[name].isin([part for part in wholes if part != wholes[part]]).any():
@@ -114,7 +114,7 @@ def with_levels_combined(
 
 
 def cluster_areas(levels: Sequence[str]) -> list[str]:
-    """The areas within which a cluster's code is its own."""
+    """Return the areas within which a cluster's code is its own."""
     return ["state"] if "state" in levels else list(levels)
 
 

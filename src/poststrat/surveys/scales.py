@@ -1,4 +1,4 @@
-"""Codes for no answer that a continuous question's range of `values` takes in."""
+"""Refuse codes for no answer that a continuous question's range of `values` takes in."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -8,7 +8,7 @@ import pandas as pd
 
 from poststrat.core.errors import DataError, listing
 from poststrat.core.missing_codes import likely_answer_codes
-from poststrat.surveys.blocks import Question
+from poststrat.surveys.blocks import QuestionVariable
 from poststrat.surveys.codes import Code, as_code, show
 from poststrat.surveys.raw import Raw
 
@@ -19,7 +19,9 @@ _NO_ANSWER = re.compile(
 )
 
 
-def refuse_doubtful_values(name: str, question: Question, answers: "pd.Series", raw: Raw) -> None:
+def refuse_doubtful_values(
+    name: str, question: QuestionVariable, answers: "pd.Series", raw: Raw
+) -> None:
     labels = [file[question.variable] for file in raw.labels]
     if codes := _doubtful_values(question, answers, labels):
         raise DataError(
@@ -31,9 +33,9 @@ def refuse_doubtful_values(name: str, question: Question, answers: "pd.Series", 
 
 
 def _doubtful_values(
-    question: Question, answers: "pd.Series", labels: Iterable[Mapping[Code, str]]
+    question: QuestionVariable, answers: "pd.Series", labels: Iterable[Mapping[Code, str]]
 ) -> list[Code]:
-    """Values that look like codes, or are labelled so, unless the recipe lists each by itself."""
+    """List the values that look like codes or are labelled so, unless each is listed alone."""
     given = answers.dropna()
     kept = {code for code in given.unique() if isinstance(code, Decimal)}
     if not kept:

@@ -1,4 +1,4 @@
-"""From a poll's size-of-place codes to the strata of a scheme."""
+"""Map a poll's size-of-place codes to the strata of a scheme."""
 
 from decimal import Decimal
 from itertools import product
@@ -17,7 +17,7 @@ PLACE_KINDS = [(True, True), (True, False), (False, False)]
 
 
 class Size(Settings):
-    """What is known of the places behind some codes."""
+    """A size class says what is known of the places behind some codes."""
 
     codes: Codes = Field(description="The raw codes.")
     population: Codes = Field(
@@ -45,7 +45,7 @@ class Size(Settings):
         return self
 
     def possible_strata(self, strata: list[Stratum]) -> list[str]:
-        """The strata that such a place could be in, found by trying one of every kind."""
+        """List the strata that such a place could be in."""
         smallest = int(max(self.population.spans[0].low, Decimal(0)))
         cuts = [stratum.min_population or 0 for stratum in strata]
         populations = [smallest, *(cut for cut in cuts if Decimal(cut) in self.population)]
@@ -59,7 +59,7 @@ class Size(Settings):
 
 
 class Strata(Measured):
-    """The stratum variable, its codes either described by size or named outright."""
+    """The stratum variable's codes are either described by size or named outright."""
 
     sizes: list[Size] = Field(
         default_factory=list,
@@ -86,7 +86,7 @@ class Strata(Measured):
         return self
 
     def strata(self, scheme: str | None) -> list[tuple[str, CodeSet]]:
-        """Each stratum with its codes. Raises ValueError if they do not fit the scheme."""
+        """Pair each stratum with its codes, or raise ValueError if they do not fit the scheme."""
         if scheme is None:
             if self.sizes:
                 raise ValueError("the stratum's sizes need a scheme")

@@ -1,4 +1,4 @@
-"""A recipe's weights, in a file whose polls may not all have them."""
+"""Decode a recipe's weights, in a file whose polls may not all have them."""
 
 from dataclasses import replace
 
@@ -38,7 +38,7 @@ def decode_weights(block: Measured, decoder: Decoder, polls: pd.DataFrame) -> "p
 def for_all_polls(
     given: "pd.Series[float]", variable: str, polls: pd.DataFrame, raw: Raw
 ) -> tuple["pd.Series[float]", Account]:
-    """Weights under which no poll drops out, and an account of the polls that had none."""
+    """Return weights under which no poll drops out, and an account of polls that had none."""
     if given.isna().all():
         return given, []
     values, bare = weights_for_all_polls(polls, np.asarray(given), variable, f"file {raw.name}")

@@ -17,7 +17,7 @@ from poststrat.frames.census.choices import (
 from poststrat.frames.census.labels import SEPARATOR, read_label, tidy
 from poststrat.frames.census.places import LAST_STATE_CODE, write_census_places
 from poststrat.frames.census.published import WHOLE_STATE, Published
-from poststrat.sources.nhgis import Request, fetch_extract
+from poststrat.sources.nhgis import ExtractRequest, fetch_extract
 from poststrat.sources.nhgis_files import Codebook, DataFile, read_zip
 
 _EVERYONE = re.compile(r"total( area| population)?|all races|all persons", re.IGNORECASE)
@@ -37,7 +37,7 @@ def harmonise_nhgis(year: int, output: str | Path, folder: str | Path = ".") -> 
     write_census_places(published, census, choices.wording, "nhgis", year, output)
 
 
-def request_for(census: NhgisCensus) -> Request:
+def request_for(census: NhgisCensus) -> ExtractRequest:
     return {
         dataset: {
             "data_tables": sorted(tables),
