@@ -122,7 +122,7 @@ class Folder:
         for table in [table for table in tables if not self.is_at_hand(table)]:
             raise ConfigError(f"The recipe {survey!r} names {table}, but there is no such file.")
         return Job(
-            "surveys.recode_job.recode_named",
+            "surveys.recode.recode_named",
             {"raw": self.raw_files(survey)},
             {"name": survey, "scheme": scheme},
             also_reads=[*map(self.as_input, tables)],

@@ -30,7 +30,8 @@ from poststrat.frames.requests import (
     StrataRequest,
     Turnout,
 )
-from poststrat.sources.cache import CACHE_VARIABLE, cache_folder, digest, edition, kept
+from poststrat.io.storage import digest
+from poststrat.sources.cache import CACHE_VARIABLE, cache_folder, edition, kept
 from poststrat.sources.census_api import URL_VARIABLE
 from poststrat.sources.download import fetch_source
 

@@ -9,7 +9,7 @@ import pyarrow.parquet
 from poststrat.core.errors import DataError, listing
 from poststrat.core.limits import refuse_over
 from poststrat.io.bounds import MOST_BYTES
-from poststrat.io.request import Contents, ReadRequest, distinct, renamed, untitled
+from poststrat.io.request import Contents, ReadRequest, renamed
 
 _UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
 
@@ -24,16 +24,16 @@ def read_parquet(request: ReadRequest) -> Contents:
         counted = [each["name"] for each in indexes if isinstance(each, dict) and each["name"]]
         header = [name for name in schema.names if not _UNNAMED_INDEX.fullmatch(name)]
         header += [name for name in counted if name not in header]
-        chosen = request.choose(header)
+        chosen, titles = request.choose(header), {name: "" for name in header if name.strip()}
         if not chosen:
-            return Contents(pd.DataFrame(), untitled(header))
+            return Contents(pd.DataFrame(), titles)
         request.check_rows(about.num_rows, len(chosen))
         size = sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups))
         refuse_over(size, MOST_BYTES, f"Unpacked, {request.path}", "bytes", "Save fewer columns.")
-        stored = [name for name in distinct(chosen) if name in schema.names]
+        stored = [name for name in schema.names if name in chosen.values()]
         if nested := [name for name in stored if pa.types.is_nested(schema.field(name).type)]:
             raise DataError(f"{request.path} has several values to a cell in {listing(nested)}.")
         table = pd.read_parquet(file, columns=stored)
     named = [name for name in table.index.names if name is not None and name not in table]
     table = table.reset_index(named).rename(columns=str)
-    return Contents(renamed(table, chosen), untitled(header))
+    return Contents(renamed(table, chosen), titles)

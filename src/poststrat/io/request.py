@@ -110,11 +110,3 @@ def _spellings(column: str, names: Iterable[str]) -> list[str]:
 
 def renamed(table: pd.DataFrame, chosen: dict[str, str]) -> pd.DataFrame:
     return table[list(chosen.values())].set_axis(list(chosen), axis="columns")
-
-
-def distinct(chosen: dict[str, str]) -> list[str]:
-    return list(dict.fromkeys(chosen.values()))
-
-
-def untitled(header: Iterable[object]) -> dict[str, str]:
-    return {str(name): "" for name in header if str(name).strip()}

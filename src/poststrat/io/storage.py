@@ -44,6 +44,11 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def digest(*texts: str, length: int = 16) -> str:
+    """Return the start of the SHA-256 of some lines of text."""
+    return hashlib.sha256("\n".join(texts).encode()).hexdigest()[:length]
+
+
 def write_parquet(table: pd.DataFrame, path: str | Path) -> None:
     """Store a table with its `attrs`, which `pandas.read_parquet` restores, and a version."""
     stored = table.copy(deep=False)

@@ -16,7 +16,7 @@ from poststrat.io.bounds import BLOCK_BYTES, blocks, count_lines
 from poststrat.io.cells import typed
 from poststrat.io.encodings import detected, is_plain
 from poststrat.io.headers import ADVICE
-from poststrat.io.request import Contents, ReadRequest, distinct, renamed
+from poststrat.io.request import Contents, ReadRequest, renamed
 from poststrat.io.text_layout import TextLayout, check_quotes, text_layout
 
 
@@ -49,7 +49,7 @@ def _read_utf8(request: ReadRequest) -> Contents:
         return Contents(pd.DataFrame(), layout.header.titles)
     lines = count_lines(path, request.most_rows + layout.header_line) - layout.header_line
     request.check_rows(lines, len(chosen), whole=False)
-    cells = _cells(path, layout, distinct(chosen))
+    cells = _cells(path, layout, list(dict.fromkeys(chosen.values())))
     # The last line may have no line end to count.
     if len(cells) < lines or (len(cells) == lines and not _ends_its_last_line(path)):
         check_quotes(path, layout)

@@ -5,10 +5,9 @@ before it, so a function can use no code but that of its own package and the ear
 """
 
 from functools import cache
-from hashlib import sha256
 from pathlib import Path
 
-from poststrat.io.storage import checksum
+from poststrat.io.storage import checksum, digest
 from poststrat.layout import CONFIG_DIR, PACKAGE_DIR
 
 # As import-linter holds them, up to `studies`.
@@ -36,7 +35,7 @@ _checksum = cache(checksum)
 @cache
 def fingerprint(name: str) -> str:
     """Digest the `code_files` alike wherever the package is installed."""
-    return sha256("".join(sorted(map(_checksum, code_files(name)))).encode()).hexdigest()[:16]
+    return digest(*sorted(map(_checksum, code_files(name))))
 
 
 def code_files(name: str) -> set[Path]:

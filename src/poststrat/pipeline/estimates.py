@@ -7,7 +7,6 @@ import json
 import shutil
 import sys
 from functools import cache
-from hashlib import sha256
 from itertools import product
 from pathlib import Path
 
@@ -21,7 +20,7 @@ from poststrat.analysis.run import Analysis
 from poststrat.analysis.sampling import Sampling
 from poststrat.analysis.settings import Estimation
 from poststrat.core.errors import ConfigError, listing
-from poststrat.io.storage import checksum, write_parquet, write_text
+from poststrat.io.storage import checksum, digest, write_parquet, write_text
 from poststrat.pipeline.code import fingerprint
 from poststrat.pipeline.integrity import FITTED, forget_checksums, record_checksums, refuse_edited
 from poststrat.report.estimates import write_analysis
@@ -38,9 +37,7 @@ class _Kept:
         self._record, self._made_from = FITTED / folder.name / question, made_from
 
     def _digest(self) -> str:
-        return sha256(
-            json.dumps([self._made_from, *map(checksum, self.files)]).encode()
-        ).hexdigest()
+        return digest(json.dumps(self._made_from), *map(checksum, self.files))
 
     def is_current(self) -> bool:
         is_there = all(map(Path.is_file, [self._record, *self.files]))

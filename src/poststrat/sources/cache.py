@@ -4,14 +4,13 @@ import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cache
-from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
 from platformdirs import user_cache_path
 
-from poststrat.io.storage import checksum, write_text
+from poststrat.io.storage import checksum, digest, write_text
 from poststrat.layout import CONFIG_DIR, PACKAGE_DIR
 
 CACHE_VARIABLE = "POSTSTRAT_CACHE"
@@ -38,10 +37,6 @@ def edition() -> str:
     ]
     files += [*CONFIG_DIR.glob("*.yaml"), *CONFIG_DIR.glob("*.csv")]
     return digest(*sorted(map(checksum, files)), *map(version, _LIBRARIES))
-
-
-def digest(*texts: str) -> str:
-    return sha256("\n".join(texts).encode()).hexdigest()[:16]
 
 
 def kept(

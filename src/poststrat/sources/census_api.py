@@ -7,7 +7,6 @@ import re
 import zlib
 from contextlib import suppress
 from functools import partial
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -16,7 +15,7 @@ import pandas as pd
 import requests
 
 from poststrat.core.errors import SourceError
-from poststrat.io.storage import atomic
+from poststrat.io.storage import atomic, digest
 from poststrat.sources import download
 from poststrat.sources.download import cause_of, read_key, status_of, with_retries
 
@@ -25,7 +24,6 @@ URL_VARIABLE = "POSTSTRAT_CENSUS_URL"
 PUBLIC_URL = "https://api.census.gov"
 MOST_VARIABLES = 50
 
-_UNITS = {"district": "congressional district", "county": "county"}
 _SIGN_UP = "https://api.census.gov/data/key_signup.html"
 
 
@@ -43,24 +41,16 @@ class CensusApi:
         counts = sorted(name for name in variables if re.fullmatch(rf"{table}_?\d{{3}}E?", name))
         return {name: variables[name]["label"] for name in counts}
 
-    def rows(self, dataset: str, variables: list[str], state: str | None = None) -> pd.DataFrame:
-        """The variables for every state, or for every place of one. All but NAME are counts.
-
-        The index is the codes of `state` and `place`, which is empty for a state. A missing count
-        is NaN.
-        """
-        if state:
-            return self._table(dataset, variables, "place", {"in": f"state:{state}"})
-        return self._table(dataset, variables, "state", {})
-
-    def areas(self, dataset: str, variables: list[str], level: str) -> pd.DataFrame:
-        """As `rows`, with every "district" or "county" of the nation as a `place`."""
-        return self._table(dataset, variables, _UNITS[level], {})
-
-    def _table(
-        self, dataset: str, variables: list[str], unit: str, within: dict[str, str]
+    def rows(
+        self, dataset: str, variables: list[str], state: str | None = None, level: str = "state"
     ) -> pd.DataFrame:
-        where = {"for": f"{unit}:*", **within}
+        """Return the variables of each place of a `state`, or else of each area of a `level`.
+
+        The index is the codes of `state` and `place`, which is empty for a state. All variables
+        but NAME are counts, and a missing one is NaN.
+        """
+        unit = "place" if state else "congressional district" if level == "district" else level
+        where = {"for": f"{unit}:*"} | ({"in": f"state:{state}"} if state else {})
         parts, queries = [], []
         for start in range(0, len(variables), MOST_VARIABLES):
             names = variables[start : start + MOST_VARIABLES]
@@ -81,8 +71,7 @@ class CensusApi:
 
     def _kept(self, path: str, query: dict[str, str]) -> Path:
         """Replies are gzipped for its checksum, which shows even one spoiled digit."""
-        digest = sha256(json.dumps([self._url, path, query]).encode()).hexdigest()
-        return self._folder / f"{digest[:20]}.json.gz"
+        return self._folder / f"{digest(json.dumps([self._url, path, query]), length=20)}.json.gz"
 
     def _get(self, path: str, query: dict[str, str], kind: type) -> Any:
         """Return JSON of the given kind, or None for no rows. A spoiled copy is fetched again."""

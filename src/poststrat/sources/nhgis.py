@@ -5,7 +5,6 @@ import os
 import time
 from collections.abc import Callable
 from functools import partial
-from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,6 +13,7 @@ import requests
 from tqdm import tqdm
 
 from poststrat.core.errors import SourceError
+from poststrat.io.storage import digest
 from poststrat.sources import download
 from poststrat.sources.download import Result, cause_of, read_key, status_of, with_retries
 from poststrat.sources.nhgis_files import is_sound
@@ -37,8 +37,7 @@ def fetch_extract(request: ExtractRequest, folder: str | Path, by_hand: str) -> 
     `by_hand` tells a user without a key what to do instead.
     """
     url = os.environ.get(URL_VARIABLE, "").strip().rstrip("/") or PUBLIC_URL
-    digest = sha256(json.dumps([url, request], sort_keys=True).encode()).hexdigest()[:12]
-    target = Path(folder) / f"{digest}.zip"
+    target = Path(folder, digest(json.dumps([url, request], sort_keys=True), length=12) + ".zip")
     if target.is_file() and is_sound(target):
         return target
     key = read_key(
@@ -48,7 +47,7 @@ def fetch_extract(request: ExtractRequest, folder: str | Path, by_hand: str) -> 
     )
     with _Session() as session:
         service = _Service(key, url, session, by_hand)
-        number = _order(service, request, f"poststrat {digest}")
+        number = _order(service, request, f"poststrat {target.stem}")
         _wait(service, number)
         _download(service, number, target)
     return target

@@ -2,7 +2,6 @@
 
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -10,11 +9,10 @@ from pathlib import Path, PurePosixPath
 import pandas as pd
 
 from poststrat.core.errors import DataError
+from poststrat.io.archives import ZIP_ERRORS
 
 _ENCODING = "latin-1"
 _CODEBOOK = "_codebook.txt"
-# What zipfile raises depends on which bytes were spoiled. RuntimeError covers NotImplementedError.
-_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError, OSError)
 
 
 @dataclass(frozen=True)
@@ -60,7 +58,7 @@ def is_sound(path: Path) -> bool:
         try:
             with zipfile.ZipFile(file) as archive:
                 return archive.testzip() is None
-        except _ZIP_FAULTS:
+        except (*ZIP_ERRORS, UnicodeError):
             return False
 
 

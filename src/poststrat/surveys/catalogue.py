@@ -6,10 +6,10 @@ use, or the same package installed in another folder reruns nothing.
 
 import json
 from collections.abc import Sequence
-from hashlib import sha256
 from pathlib import Path
 
 from poststrat.core.strata import load_schemes
+from poststrat.io.storage import digest
 from poststrat.surveys.clean import RecipeFile
 from poststrat.surveys.inheritance import SHIPPED_DIR, read_recipe
 
@@ -44,5 +44,4 @@ def meaning(
     schemes = defined.county_schemes | defined.schemes
     strata = [repr(schemes.get(name or "")) for name in (content.get("scheme"), scheme)]
     # Files are inputs of the rule, and their folders differ between installations.
-    text = json.dumps([content, strata], default=lambda file: file.name)
-    return sha256(text.encode()).hexdigest()[:16]
+    return digest(json.dumps([content, strata], default=lambda file: file.name))

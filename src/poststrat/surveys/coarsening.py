@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from poststrat.core.errors import ConfigError, listing
-from poststrat.core.strata import Stratum, load_schemes
+from poststrat.core.strata import load_schemes
 from poststrat.surveys.clean import RecipeFile
 from poststrat.surveys.codes import CodeSet
 from poststrat.surveys.recipe import Recipe, load_recipe
-from poststrat.surveys.sizes import PLACE_KINDS
+from poststrat.surveys.sizes import PLACE_KINDS, stratum_of
 
 # The census counts every place of this size as urban.
 ALWAYS_URBAN = 50_000
@@ -73,9 +73,8 @@ def _overlaps(scheme: str, other: str) -> dict[str, list[str]]:
     for population in {None, *(stratum.min_population for stratum in ours + theirs)}:
         for urban, urbanized in PLACE_KINDS:
             if urban or (population or 0) < ALWAYS_URBAN:
-                place = Stratum(
-                    name="", min_population=population, urban=urban, urbanized=urbanized
+                first, second = (
+                    stratum_of(x, population, urban, urbanized) for x in (ours, theirs)
                 )
-                first, second = (next(s for s in x if s.includes(place)) for x in (ours, theirs))
-                found[first.name].add(second.name)
+                found[first].add(second)
     return {name: sorted(met) for name, met in found.items()}

@@ -13,6 +13,8 @@ from poststrat.core.vocabulary import us_states
 from poststrat.surveys.account import Account
 from poststrat.surveys.areas import area_lookup, decode_areas
 from poststrat.surveys.blocks import Clusters, Coded, Dates, Demographic, QuestionVariable
+from poststrat.surveys.catalogue import recipe_for_job
+from poststrat.surveys.coarsening import load_in_scheme
 from poststrat.surveys.codes import Code, as_code, positive, present, show
 from poststrat.surveys.dates import decode_dates
 from poststrat.surveys.decoder import Decoder, among
@@ -94,6 +96,12 @@ def recode(
     survey = renumbered(survey, recipe.outcomes, recipe.levels)
     survey = Recoded.by_recipe(survey, recipe).as_table()
     return survey, pd.DataFrame(account, columns=["item", "status", "rows", "note"])
+
+
+def recode_named(name: str, raw: list[str], scheme: str | None) -> dict[str, pd.DataFrame]:
+    """Do the workflow's job that recodes a survey."""
+    survey, account = recode(load_in_scheme(recipe_for_job(name), scheme), raw)
+    return {"survey": survey, "account": account}
 
 
 def _read(recipe: Recipe, raw_paths: str | Path | Sequence[str | Path]) -> Raw:

@@ -16,6 +16,11 @@ from poststrat.surveys.codes import Codes, CodeSet, parse_codes
 PLACE_KINDS = [(True, True), (True, False), (False, False)]
 
 
+def stratum_of(strata: list[Stratum], population: int | None, urban: bool, urbanized: bool) -> str:
+    place = Stratum(name="", min_population=population or None, urban=urban, urbanized=urbanized)
+    return next(stratum.name for stratum in strata if stratum.includes(place))
+
+
 class Size(Settings):
     """A size class says what is known of the places behind some codes."""
 
@@ -49,12 +54,11 @@ class Size(Settings):
         smallest = int(max(self.population.spans[0].low, Decimal(0)))
         cuts = [stratum.min_population or 0 for stratum in strata]
         populations = [smallest, *(cut for cut in cuts if Decimal(cut) in self.population)]
-        places = [
-            Stratum(name="", min_population=population or None, urban=urban, urbanized=urbanized)
+        found = {
+            stratum_of(strata, population, urban, urbanized)
             for population, (urban, urbanized) in product(populations, PLACE_KINDS)
             if self.urban in (None, urban) and self.urbanized in (None, urbanized)
-        ]
-        found = {next(each.name for each in strata if each.includes(place)) for place in places}
+        }
         return [stratum.name for stratum in strata if stratum.name in found]
 
 

@@ -37,7 +37,7 @@ def harmonise_acs_areas(
     census = choices.for_census_api(year)
 
     def fetch(api: CensusApi, dataset: str, variables: list[str]) -> list[pd.DataFrame]:
-        areas = [] if level == "state" else [api.areas(dataset, variables, level)]
+        areas = [] if level == "state" else [api.rows(dataset, variables, level=level)]
         return [_states(api, dataset, variables), *areas]
 
     published = _published(year, census, Path(folder), fetch)
