@@ -10,19 +10,19 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from poststrat.studies.clusters.population import Country, Population, state_table
+from poststrat.studies.clusters.population import Electorate, StateStrata, state_table
 from poststrat.studies.clusters.run import formula, simulate
 from poststrat.studies.clusters.scores import score_simulation
 from poststrat.studies.config import load_config
 
 
-def lme4(country: Country, fits: pd.DataFrame, rscript: str) -> pd.DataFrame:
+def lme4(country: StateStrata, fits: pd.DataFrame, rscript: str) -> pd.DataFrame:
     """Its estimates and seconds for each fit and state."""
     with tempfile.TemporaryDirectory() as name:
         folder, formulas = Path(name), []
         cases = {tuple(case): case for case in country.settings.cases()}
         for number, fit in enumerate(fits.itertuples(), 1):
-            population = Population(country, cases[fit.varied, fit.sigma, fit.run])
+            population = Electorate(country, cases[fit.varied, fit.sigma, fit.run])
             population.frame().to_csv(folder / f"frame_{number}.csv", index=False)
             population.poll(fit.design).to_csv(folder / f"poll_{number}.csv", index=False)
             formulas.append(formula(country.settings.terms[fit.method]) + "\n")
@@ -44,7 +44,7 @@ def main() -> None:
     options = parser.parse_args()
     config = load_config({"clusters": {"posterior_runs": 0}})
     settings = config.clusters
-    country = Country(state_table(pd.read_parquet(options.frame)), settings, config.seed)
+    country = StateStrata(state_table(pd.read_parquet(options.frame)), settings, config.seed)
     cases = settings.cases()[: options.populations]
 
     simulate(country, cases[:1], config)  # loads the libraries

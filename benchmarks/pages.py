@@ -17,7 +17,7 @@ from playwright.sync_api import Page, sync_playwright
 
 import poststrat
 from poststrat.analysis.findings import About, Asked, Census
-from poststrat.charts.areas import Areas
+from poststrat.charts.areas import Atlas
 from poststrat.core.geography import Geography
 from poststrat.report.estimates import write_analysis
 from poststrat.report.views import VALUES
@@ -81,7 +81,7 @@ def invented(level: str, questions: int) -> tuple[About, pd.DataFrame]:
         records = dict.fromkeys(METHODS, record)
         asked[question] = Asked(question, records, RESPONDENTS, {}, RESPONDENTS, is_weighted=True)
     surveys, census = {"poll": "A synthetic poll"}, Census("an invented frame")
-    about = About(level, surveys, asked, census, Areas.of(geography), 4000, synthetic=["all"])
+    about = About(level, surveys, asked, census, Atlas.of(geography), 4000, synthetic=["all"])
     return about, pd.concat(parts, ignore_index=True)
 
 

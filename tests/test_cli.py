@@ -97,7 +97,7 @@ def test_starting_up_loads_nothing_heavy():
     modules = "poststrat.cli, poststrat.pipeline.run, poststrat.pipeline.studies"
     code = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"pandas", "scipy", "matplotlib", "duckdb"} & set(loaded)
+    assert not {"pandas", "scipy", "vl_convert", "duckdb"} & set(loaded)
 
 
 def test_a_mistyped_target_gets_the_list():

@@ -11,6 +11,7 @@ from marked import TOP, filled, table
 
 from poststrat.core.settings import read_yaml
 from poststrat.studies.registry import STUDIES
+from poststrat.studies.replication.claims import tally
 from poststrat.studies.replication.provenance import without_folders
 from poststrat.studies.results import read_results, select
 
@@ -31,11 +32,6 @@ def headline(scores: Mapping[str, pd.DataFrame], layout: dict[str, Any], trial: 
             cells.append(f"{100 * fits['mae'].mean():.1f}" if is_filled else "")
         rows.append([label, *cells])
     return table(["", *layout["columns"].values()], rows)
-
-
-def verdicts(claims: pd.DataFrame) -> str:
-    counts = ", ".join(f"{n} {word}" for word, n in claims["verdict"].value_counts().items())
-    return f"Of the papers' {len(claims)} claims: {counts}."
 
 
 def claims_table(claims: pd.DataFrame) -> str:
@@ -77,10 +73,11 @@ def pages(results: Path, top: Path, layout: dict[str, Any], trial: bool) -> dict
         scores[name] = study.scores
         parts[name] = summary_block(study.summary)
     parts["versions"] = f"This run used {about['versions'].item()}."
-    parts["claims"] = f"{verdicts(claims)}\n\n{claims_table(claims)}"
+    verdicts = tally(claims, "the papers' ")
+    parts["claims"] = f"{verdicts}\n\n{claims_table(claims)}"
     parts["comparisons"] = comparisons_table(measured)
     manual, readme = top / "docs/results.md", top / "README.md"
-    in_brief = {"headline": headline(scores, layout, trial), "claims": verdicts(claims)}
+    in_brief = {"headline": headline(scores, layout, trial), "claims": verdicts}
     return {manual: filled(manual, parts), readme: filled(readme, in_brief)}
 
 

@@ -15,7 +15,7 @@ from poststrat.io.storage import checksum
 from poststrat.pipeline.estimates import estimate
 from poststrat.pipeline.integrity import STAMP
 from poststrat.report.estimates import read_analysis
-from poststrat.report.question import Question
+from poststrat.report.question import QuestionReport
 from poststrat.sources import download
 from poststrat.studies.config import WorkflowConfig, load_config
 from poststrat.surveys.recipe import load_recipe
@@ -41,7 +41,7 @@ def test_an_analysis_opens_with_the_settings_that_made_it(study, name):
     stored = load_config(read_yaml(folder / "config.yaml"), None)
     assert stored.estimates[name] == load_config().estimates[name]
     about, table = read_analysis(folder)
-    assert [x.name for x in Question.all_of(table, about)] == list(table["question"].unique())
+    assert [x.name for x in QuestionReport.all_of(table, about)] == list(table["question"].unique())
 
 
 def test_the_recipe_still_gives_the_stored_survey(study):

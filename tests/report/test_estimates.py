@@ -9,12 +9,12 @@ import pandas as pd
 import pytest
 from shapely.geometry import box, mapping
 
-from poststrat.charts.areas import Areas
+from poststrat.charts.areas import Atlas
 from poststrat.core.geography import Geography
 from poststrat.report.estimates import read_analysis, write_analysis
 from poststrat.report.latex import escaped
 from poststrat.report.paper import figures, write_paper
-from poststrat.report.question import Question
+from poststrat.report.question import QuestionReport
 
 
 @pytest.fixture(scope="module")
@@ -123,7 +123,7 @@ def test_many_areas_are_found_by_name_pointed_at_and_shown_by_state(analysis, vi
     rows = table.query("question == 'y' and method == 'mrp' and by == 'state' and year == 2020")
     rows = rows.iloc[[0] * 600].drop(columns=["state", "year"]).reset_index(drop=True)
     rows = rows.assign(by="county", county=codes, estimate=np.arange(600) / 1000)
-    write_analysis(replace(about, areas=Areas.of(geography), time=None), rows, tmp_path)
+    write_analysis(replace(about, areas=Atlas.of(geography), time=None), rows, tmp_path)
 
     page = visit(tmp_path / "report.html")
     assert page.inner_text("#count") == "Showing 60 of 600."
@@ -205,7 +205,7 @@ def test_the_words_follow_the_record_of_the_fit(analysis, tmp_path):
     assert "random walks over year for the nation, state" in before
     assert "It also allowed for error in the poll beyond sampling." in after
     assert "poll error: state" not in after
-    question = next(Question.all_of(table[table["question"] == "y"], changed))
+    question = next(QuestionReport.all_of(table[table["question"] == "y"], changed))
     assert question.views[0].rows.set_index("code")["mark"]["s02"] == "Poll disagrees"
 
 
@@ -240,14 +240,14 @@ def test_a_subgroups_table_has_its_own_nation_and_respondents(
 ):
     about, table = analysis
     write_analysis(about, table.query("question == 'y'"), tmp_path)
-    monkeypatch.setattr("poststrat.report.paper.as_files", lambda spec: {})
+    monkeypatch.setattr("poststrat.report.paper.save", lambda charts, stem: None)
     write_paper(tmp_path / "paper")
     estimate, _, respondents, *_ = shown(by="sex", sex="female")
     stem = tmp_path / "paper/y/table_mrp_sex_female_2021"
     nation = pd.read_csv(f"{stem}.csv", dtype=str).iloc[0]
     assert list(nation[["State", "Estimate"]]) == ["Nation, sex: female", estimate]
     assert f". {respondents} respondents." in stem.with_suffix(".tex").read_text()
-    question = next(Question.all_of(table, about))
+    question = next(QuestionReport.all_of(table, about))
     women = next(x for x in question.views if x.group == "sex: female")
     in_all = int(respondents) + int(shown(by="sex", sex="female", year=2020)[2])
     assert question.notes(women, over_time=True)[1].endswith(f". {in_all} respondents.")
@@ -255,7 +255,7 @@ def test_a_subgroups_table_has_its_own_nation_and_respondents(
 
 def test_each_category_subgroup_and_year_has_figures_of_its_own(analysis):
     about, table = analysis
-    question = next(Question.all_of(table[table["question"] == "level"], about))
+    question = next(QuestionReport.all_of(table[table["question"] == "level"], about))
     drawn = {tuple(name): spec for name, spec in figures(question)}
     assert len(drawn) == 3 * (3 * 2 + 4 * 2 + 4)  # of each category: maps, intervals and trends
     rows = drawn["map", "mrp", "high", "sex: male", "2020"]["datasets"]["rows"]

@@ -1,39 +1,45 @@
 import resource
 from xml.etree import ElementTree
 
-import matplotlib as mpl
 import pandas as pd
 import pytest
 
-from poststrat.report.figures import as_svg
-from poststrat.report.panels import MAE, Plot, dot_panels, save_plots
+from poststrat.charts.drawing import as_svg, save
+from poststrat.report.figures import MAE, dot_panels, state_maps
 
 LABEL = "=$\\frac$ --> <b>'\"&"
 
 
-def plot():
-    scores = pd.DataFrame({"question": [LABEL], "method": [LABEL], "mae": 0.1})
-    return Plot("a", "", *dot_panels(scores, ["question"], ["method"], [MAE], bars=False))
+def charts():
+    scores = pd.DataFrame({"question": [LABEL, "b"], "method": LABEL, "mae": [0.1, 0.3]})
+    return dot_panels(scores, ["question"], ["method"], [MAE])[1]
 
 
-def test_labels_stay_text_and_files_depend_on_nothing_else(tmp_path):
-    save_plots([plot()], tmp_path / "one")
-    with mpl.rc_context({"text.usetex": True, "font.family": "serif"}):
-        save_plots([plot()], tmp_path / "two [é]")
-    for name in ("a.csv", "a.pdf", "a.png"):
-        assert (tmp_path / "one" / name).read_bytes() == (tmp_path / "two [é]" / name).read_bytes()
-    assert pd.read_csv(tmp_path / "one/a.csv")["question"].tolist() == [f"'{LABEL}"]
-    tags = {element.tag for element in ElementTree.fromstring(as_svg(plot().figure)).iter()}
-    assert not [tag for tag in tags if tag.endswith("}b")]
+def texts(svg):
+    return [x.text for x in ElementTree.fromstring(svg).iter() if x.tag.endswith("}text")]
+
+
+def test_labels_stay_text_and_scores_are_in_points():
+    shown = texts(as_svg(charts()[0]))
+    assert shown.count(LABEL) == 2  # on the axis, and in the one legend
+    assert {"10", "30"} <= set(shown)
+
+
+def test_several_maps_make_one_file_that_is_the_same_each_time(tmp_path):
+    fit = pd.DataFrame({"state": ["OH", "GA"], "estimate": [0.2, 0.6], "respondents": 9})
+    for name in ("a", "b [é]"):
+        save(state_maps({"One": fit, "Two": fit, "Three": fit}), tmp_path / name)
+    assert {"One", "Two", "Three"} <= set(texts((tmp_path / "a.svg").read_bytes()))
+    assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b [é].png").read_bytes()
 
 
 @pytest.mark.parametrize("room", [200, 4000])
 def test_a_full_disk_is_an_os_error_and_leaves_no_figure(room, tmp_path):
-    limits, plots = resource.getrlimit(resource.RLIMIT_FSIZE), [plot()]
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
     try:
         with pytest.raises(OSError, match="File too large"):
-            save_plots(plots, tmp_path)
+            save(charts(), tmp_path / "a", ["pdf"])
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert [path.name for path in tmp_path.iterdir()] == ["a.csv"]
+    assert not list(tmp_path.iterdir())

@@ -40,7 +40,7 @@ def results(tmp_path_factory):
 
 def test_labels_reach_the_tables_and_the_names_of_files(results, monkeypatch):
     assert set(pd.read_csv(results / "ua/estimates.csv")["category"]) == set(ANSWERS)
-    monkeypatch.setattr("poststrat.report.paper.as_files", lambda spec: {"svg": b""})
+    monkeypatch.setattr("poststrat.report.paper.save", lambda _, stem: Path(f"{stem}.svg").touch())
     write_paper(results / "ua/paper")
     folder = results / "ua/paper/довіра"
     names = ["так", "हिंदी", "don_t_know", "yes_no", "5", "greater-than_sign_5", "thumbs_up_sign"]

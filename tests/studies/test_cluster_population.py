@@ -4,7 +4,7 @@ import pytest
 
 from poststrat.core.errors import ConfigError
 from poststrat.studies.clusters import Case
-from poststrat.studies.clusters.population import Country, Population, state_table
+from poststrat.studies.clusters.population import Electorate, StateStrata, state_table
 from poststrat.studies.config import load_config
 
 STATES = pd.DataFrame(
@@ -18,7 +18,7 @@ STATES = pd.DataFrame(
 
 
 def country(states=STATES, **changes):
-    return Country(states, load_config({"clusters": changes}).clusters, 0)
+    return StateStrata(states, load_config({"clusters": changes}).clusters, 0)
 
 
 def test_states_come_from_the_frame_without_dc():
@@ -29,7 +29,7 @@ def test_states_come_from_the_frame_without_dc():
 
 
 def test_voters_follow_the_states_and_keep_their_strata_between_runs():
-    first, second = (Population(country(), Case("race", 2.0, run)).frame() for run in (1, 2))
+    first, second = (Electorate(country(), Case("race", 2.0, run)).frame() for run in (1, 2))
     assert first["n"].sum() == 1_000_000
     found = state_table(first)
     np.testing.assert_allclose(found["n"] / 1e6, STATES["n"] / 100, atol=0.002)
@@ -50,14 +50,14 @@ def test_voters_follow_the_states_and_keep_their_strata_between_runs():
 )
 def test_each_sigma_is_the_spread_of_its_own_effect(varied, levels):
     plain = country(base_sigma=0, vote_slope_sd=0, strata=2)
-    logits = [Population(plain, Case(varied, 2.0, run)).logit.ravel() for run in range(150)]
+    logits = [Electorate(plain, Case(varied, 2.0, run)).logit.ravel() for run in range(150)]
     effects = pd.DataFrame(np.transpose(logits)).groupby([plain.cells[x] for x in levels])
     assert (effects.nunique() == 1).all(axis=None)
     assert effects.first().var().mean() == pytest.approx(4, rel=0.3)
 
 
 def test_designs_have_gallups_shape_and_the_doubled_ones_hold_the_single():
-    population = Population(country(), Case("stratum", 2.0, 1))
+    population = Electorate(country(), Case("stratum", 2.0, 1))
     single = population.poll("cluster")
     shapes = {"cluster": (2, 14), "more_clusters": (4, 14), "larger_clusters": (2, 28)}
     for design, (clusters, size) in shapes.items():
@@ -72,7 +72,7 @@ def test_designs_have_gallups_shape_and_the_doubled_ones_hold_the_single():
 
 
 def test_large_polls_recover_the_voters():
-    population = Population(country(clusters=400, strata=2), Case("stratum_state", 2.0, 1))
+    population = Electorate(country(clusters=400, strata=2), Case("stratum_state", 2.0, 1))
     means = population.poll("random").groupby("state")["y"].mean()
     np.testing.assert_allclose(means, population.truth(), atol=0.03)
     places = population.poll("more_clusters").groupby(["state", "stratum"])["y"]
@@ -85,4 +85,4 @@ def test_large_polls_recover_the_voters():
 
 def test_too_few_voters_are_refused():
     with pytest.raises(ConfigError, match="200 voters are too few"):
-        Population(country(voters=200), Case("race", 2.0, 1))
+        Electorate(country(voters=200), Case("race", 2.0, 1))

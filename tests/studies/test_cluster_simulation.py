@@ -5,7 +5,7 @@ import pytest
 from poststrat import estimate
 from poststrat.core.errors import ConfigError
 from poststrat.core.vocabulary import us_states
-from poststrat.studies.clusters.population import Country, Population
+from poststrat.studies.clusters.population import Electorate, StateStrata
 from poststrat.studies.clusters.run import fit_poll, simulate
 from poststrat.studies.clusters.scores import in_order, score_simulation
 from poststrat.studies.config import load_config
@@ -17,7 +17,7 @@ def setup(**changes):
     rng = np.random.default_rng(0)
     states = us_states().query("state != 'DC'")
     states = states.assign(n=rng.lognormal(0, 1, 50), white=rng.uniform(0.6, 0.98, 50))
-    return Country(states, config.clusters, config.seed), config
+    return StateStrata(states, config.clusters, config.seed), config
 
 
 def run(**changes):
@@ -74,7 +74,7 @@ def test_the_base_setting_is_fitted_once_and_scored_under_each_name():
 
 def test_the_stated_terms_are_the_shipped_methods_and_auto_models_clusters():
     country, sampling = setup(varied=["stratum_state"], sigmas=[0.75])
-    population = Population(country, country.settings.cases()[0])
+    population = Electorate(country, country.settings.cases()[0])
     poll, frame = population.poll("cluster"), population.frame()
     roles = {"demographics": "race", "context": "rep_vote", "region": "region"}
     for method in country.settings.terms:

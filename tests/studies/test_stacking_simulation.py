@@ -5,7 +5,7 @@ from pandas.testing import assert_frame_equal
 
 from poststrat.analysis.sampling import Sampling
 from poststrat.studies.config import load_config
-from poststrat.studies.stacking.run import Population, evaluate, simulate
+from poststrat.studies.stacking.run import LatentPopulation, evaluate, simulate
 
 SAMPLING = Sampling(seed=0, draws=400)
 
@@ -15,7 +15,7 @@ def settings(tmp_path, **changes):
 
 
 def test_the_population_has_the_papers_moments(tmp_path):
-    population = Population(settings(tmp_path), 0.4, np.random.default_rng(0))
+    population = LatentPopulation(settings(tmp_path), 0.4, np.random.default_rng(0))
     assert population.additive.var() == pytest.approx(3 + 6 * 0.4 + 25, rel=0.02)
     assert np.bincount(population.x1) / 100_000 == pytest.approx([0.16, 0.34, 0.34, 0.16], abs=0.01)
     assert population.frame().groupby("state")["n"].sum().eq(500).all()

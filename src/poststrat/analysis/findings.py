@@ -9,7 +9,7 @@ import pandas as pd
 
 from poststrat.analysis.inputs import pool_for
 from poststrat.analysis.run import Analysis
-from poststrat.charts.areas import Areas
+from poststrat.charts.areas import Atlas
 from poststrat.core.columns import level_name
 from poststrat.core.levels import spelled_like
 from poststrat.sources.registry import load_registry
@@ -58,7 +58,7 @@ class About:
     surveys: dict[str, str]  # titles, by name
     questions: dict[str, Asked]
     census: Census
-    areas: Areas
+    areas: Atlas
     draws: int
     time: str | None = None
     synthetic: list[str] = field(default_factory=list)
@@ -114,7 +114,7 @@ def gather(analysis: Analysis, fits: Sequence[pd.DataFrame]) -> tuple[About, pd.
             sorted(set(credits)),
             list(plan.settings.extend),
         ),
-        Areas.of(analysis.geography),
+        Atlas.of(analysis.geography),
         analysis.sampling.draws,
         plan.settings.time,
         plan.synthetic,

@@ -17,7 +17,7 @@ def plural(level: str) -> str:
 
 
 @dataclass(frozen=True)
-class Areas:
+class Atlas:
     level: str
     names: dict[str, str]  # by code
     within: dict[str, str] = field(default_factory=dict)  # the name of each one's state
@@ -25,11 +25,11 @@ class Areas:
 
     @cached_property
     def in_order(self) -> list[str]:
-        """The codes, by state and name."""
+        """List the codes, by state and name."""
         return sorted(self.names, key=lambda x: (self.within.get(x, ""), self.names[x].casefold()))
 
     @classmethod
-    def of(cls, geography: Geography) -> "Areas":
+    def of(cls, geography: Geography) -> "Atlas":
         level, codes = geography.area, geography.names
         states = dict(us_states()[["state", "name"]].to_numpy())
         labels = states if level == "state" and set(codes) <= set(states) else geography.labels

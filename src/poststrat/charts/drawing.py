@@ -1,25 +1,27 @@
 """A chart with its rows and title, and that chart as a file."""
 
 import json
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from textwrap import wrap
 from typing import Any
+from xml.etree.ElementTree import fromstring
 
 import pandas as pd
 
 from poststrat.charts.outlines import Outlines
 from poststrat.charts.specs import CONTRADICTED, UNSAMPLED, VEGA_LITE, Spec
-from poststrat.io.storage import write_text
+from poststrat.io.storage import atomic, write_text
 from poststrat.sources.cache import cache_folder, kept
 
 PNG_SCALE = 3  # about 300 dots an inch, across a page's text
+_GAP = 12  # pixels between the charts of a figure
 
 
 def marks(respondents: pd.Series, is_contradicted: Any = False) -> pd.Series:
-    """What sets each row apart on a map, if anything."""
+    """Say what sets each row apart on a map, if anything."""
     mark = pd.Series("", respondents.index).mask(respondents.astype(float) == 0, UNSAMPLED)
     return mark.mask(pd.Series(is_contradicted, respondents.index), CONTRADICTED)
 
@@ -31,7 +33,7 @@ def colour_ends(estimates: pd.Series) -> tuple[float, float]:
 
 
 def filled(spec: Spec, rows: pd.DataFrame, title: str = "", notes: Sequence[str] = ()) -> Spec:
-    """`notes` go under the title, a line or more each."""
+    """Give a chart its rows and title, with `notes` under the title."""
     records = json.loads(rows.to_json(orient="records", double_precision=12))
     spec = spec | {"datasets": {"rows": records}}
     if title or notes:
@@ -41,7 +43,7 @@ def filled(spec: Spec, rows: pd.DataFrame, title: str = "", notes: Sequence[str]
 
 
 def placed(spec: Spec, outlines: Outlines, ends: tuple[float, float]) -> Spec:
-    """A `filled` map, with each row at the place of its `code` and colours between `ends`."""
+    """Put each row of a `filled` map at the place of its `code`, with colours between `ends`."""
     places, values = outlines.places, dict(zip(["low", "high"], ends, strict=True))
     rows = [
         x | {"place": places[x["code"]]} for x in spec["datasets"]["rows"] if x["code"] in places
@@ -60,18 +62,42 @@ def as_svg(spec: Spec) -> bytes:
     return vl_convert.vegalite_to_svg(spec, VEGA_LITE, allowed_base_urls=[]).encode()
 
 
-def as_files(spec: Spec, png_scale: float = PNG_SCALE) -> dict[str, bytes]:
-    """By ending."""
+def save(
+    charts: Sequence[Spec], stem: Path, endings: Sequence[str] = ("svg", "pdf", "png")
+) -> None:
+    """Write charts as one figure, in a file for each ending."""
     import vl_convert
 
-    svg = as_svg(spec).decode()
-    png = vl_convert.svg_to_png(svg, scale=png_scale)
-    return {"svg": svg.encode(), "pdf": vl_convert.svg_to_pdf(svg), "png": png}
+    svg = _two_abreast([as_svg(chart).decode() for chart in charts])
+    formats: dict[str, Callable[[str], bytes]] = {
+        "svg": str.encode,
+        "pdf": vl_convert.svg_to_pdf,
+        "png": partial(vl_convert.svg_to_png, scale=PNG_SCALE),
+    }
+    for ending in endings:
+        with atomic(f"{stem}.{ending}") as scratch:
+            scratch.write_bytes(formats[ending](svg))
+
+
+def _two_abreast(svgs: list[str]) -> str:
+    """Join drawings as SVG, since Vega-Lite would give all of its maps one set of rows."""
+    if len(svgs) == 1:
+        return svgs[0]
+    sizes = [[float(x.attrib[side]) for side in ("width", "height")] for x in map(fromstring, svgs)]
+    parts, width, top = [], 0.0, 0.0
+    for first in range(0, len(svgs), 2):
+        left, pair = 0.0, slice(first, first + 2)
+        for svg, (across, _) in zip(svgs[pair], sizes[pair], strict=True):
+            parts.append(f'<g transform="translate({left} {top})">{svg}</g>')
+            left += across + _GAP
+        width, top = max(width, left), top + max(down for _, down in sizes[pair])
+    head = f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{top}">'
+    return f'{head}<rect width="100%" height="100%" fill="white"/>{"".join(parts)}</svg>'
 
 
 @cache
 def library() -> str:
-    """Vega and Vega-Lite as one script. It takes longer to bundle than to fit, so it is kept."""
+    """Bundle Vega and Vega-Lite as one script. That takes longer than a fit, so it is cached."""
     path = cache_folder() / f"vega-lite-{VEGA_LITE}-{version('vl-convert-python')}.js"
     try:
         return kept(path, lambda to: write_text(_bundle(), to), Path.read_bytes).decode()

@@ -21,7 +21,7 @@ _ROW_NUMBER = re.compile(rf"{_ID}|(object|f|g|ogc_f|cartodb_)?id|index", re.IGNO
 
 
 def is_public(collection: Mapping[str, Any]) -> bool:
-    """Whether `load_shapes` made the collection, which is then already projected."""
+    """Say whether `load_shapes` made the collection, which is then already projected."""
     return "level" in collection and "lines" in collection
 
 

@@ -32,7 +32,7 @@ class Measure:
         return f"{100 * self.level:g}% interval"
 
     def shown(self, table: pd.DataFrame) -> pd.DataFrame:
-        """The table with its amounts scaled and rounded for people."""
+        """Scale and round a table's amounts for people."""
         amounts = table[table.columns.intersection(AMOUNTS)].astype(float)
         scaled = (amounts * (100 if self.is_share else 1)).round(self.digits) + 0.0
         return table.assign(**{str(name): column for name, column in scaled.items()})

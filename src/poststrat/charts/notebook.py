@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 import pandas as pd
 
 from poststrat.charts import specs
-from poststrat.charts.areas import Areas
+from poststrat.charts.areas import Atlas
 from poststrat.charts.drawing import colour_ends, filled, marks, placed
 from poststrat.charts.features import is_public, with_shapes
 from poststrat.charts.measure import Measure
@@ -84,12 +84,12 @@ def chart(
     return result
 
 
-def _areas(labels: pd.DataFrame, area: str, shapes: Mapping[str, Any] | None) -> Areas:
+def _areas(labels: pd.DataFrame, area: str, shapes: Mapping[str, Any] | None) -> Atlas:
     geography = Geography(labels[[area]].drop_duplicates())
     if shapes is None:
         tiles = us_states().set_index("state")[TILE]
         is_us = set(geography.names) <= set(tiles.index)
-        return Areas.of(replace(geography, tiles=tiles.loc[geography.names] if is_us else None))
+        return Atlas.of(replace(geography, tiles=tiles.loc[geography.names] if is_us else None))
     if not isinstance(shapes, Mapping) or "features" not in shapes:
         raise ConfigError("shapes takes a GeoJSON collection, such as load_shapes returns.")
     geography = with_shapes(geography, shapes, "collection of shapes")
@@ -100,4 +100,4 @@ def _areas(labels: pd.DataFrame, area: str, shapes: Mapping[str, Any] | None) ->
         codes = respelled(geography.areas[area], states, "estimates")
         within = codes.map(states).fillna(codes.str[:2])
         geography = replace(geography, areas=geography.areas.assign(state=within))
-    return Areas.of(geography)
+    return Atlas.of(geography)

@@ -49,7 +49,7 @@ class Outlines:
         within: Mapping[str, str] | None = None,
         in_degrees: bool = False,
     ) -> "Outlines":
-        """From GeoJSON geometries, with y to the north. `within` has each one's larger area."""
+        """Take GeoJSON geometries, with y to the north. `within` has each one's larger area."""
         import shapely
         from shapely.geometry import shape
 

@@ -21,7 +21,7 @@ WIDTH = 640
 _MOST_EDGED = 1000
 _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 _LABELS = {"labelFontSize": 12, "titleFontSize": 12, "titleFontWeight": "normal"}
-_CONFIG = {
+CONFIG = {
     "font": _FONT,
     "aria": False,  # a label on each of 3,000 marks is slow, and the table says the same
     "view": {"stroke": None},
@@ -51,7 +51,7 @@ def area_map(measure: Measure, outlines: Outlines, width: int = WIDTH) -> Spec:
             "shape": {"field": "geo", "type": "geojson"},
             "color": {
                 "condition": {"test": "!isValid(datum.estimate)", "value": "#dedede"},
-                **_amount("estimate", measure.label),
+                **amount("estimate", measure.label),
                 "scale": {"scheme": "yellowgreenblue", "domain": [_expr("low"), _expr("high")]},
                 "legend": {
                     "gradientLength": _expr("min(240, 0.45 * width)"),
@@ -138,7 +138,7 @@ def _tile_text(measure: Measure) -> Spec:
 
 
 def intervals(measure: Measure, count: int, has_means: bool = True) -> Spec:
-    """Rows in order of their estimates: by name down the side, or else too many to name."""
+    """Draw rows in order of their estimates, and name them unless there are too many."""
     is_named = count <= MOST_NAMED
     along, across = ("x", "y") if is_named else ("y", "x")
     place: Spec = {
@@ -164,7 +164,7 @@ def intervals(measure: Measure, count: int, has_means: bool = True) -> Spec:
         return {
             "mark": {"type": "point", "filled": True, "size": size, "opacity": 1},
             "encoding": {
-                along: _amount(field, measure.label),
+                along: amount(field, measure.label),
                 "color": colour | {"legend": legend},
                 "shape": shape,
             },
@@ -174,7 +174,7 @@ def intervals(measure: Measure, count: int, has_means: bool = True) -> Spec:
     bars: Spec = {
         "mark": {"type": "rule", "strokeWidth": 2 if is_named else 1, "strokeOpacity": opacity},
         "encoding": {
-            along: _amount("lower", measure.label),
+            along: amount("lower", measure.label),
             f"{along}2": {"field": "upper"},
             "color": colour,
         },
@@ -197,38 +197,43 @@ def intervals(measure: Measure, count: int, has_means: bool = True) -> Spec:
 
 
 def trend(measure: Measure, times: list[str], label: str, is_crowded: bool = False) -> Spec:
-    """A line and its band for each `name`, along `time`. A crowd gets thin lines alone."""
+    """Draw a line and its band for each `name`, along `time`. A crowd gets thin lines alone."""
     time: Spec = {"field": "time", "type": "ordinal", "title": label, "sort": times}
     if all(x.isdecimal() for x in times):
         time = {"field": "time", "type": "quantitative", "title": label}
         time["scale"] = {"zero": False, "nice": False, "padding": 12}
         time["axis"] = {"format": "d", "values": [*map(int, times)], "labelOverlap": True}
-    colour: Spec = {"field": "name", "type": "nominal", "title": None, "sort": None}
+    colour, shape = colour_and_shape("name", _expr("width < 400 ? 1 : 3"))
     band = {
         "mark": {"type": "area", "opacity": 0.15},
-        "encoding": {"y": _amount("lower", measure.label), "y2": {"field": "upper"}},
+        "encoding": {"y": amount("lower", measure.label), "y2": {"field": "upper"}},
     }
     line = {
         "mark": {"type": "line", **({"strokeWidth": 0.7, "opacity": 0.4} if is_crowded else {})},
-        "encoding": {"y": _amount("estimate", measure.label)},
+        "encoding": {"y": amount("estimate", measure.label)},
     }
     tooltip = _tooltip(measure, "datum.name + ', ' + datum.time")
     dots = {
         "mark": {"type": "point", "filled": True, "opacity": 1, "size": 45, "tooltip": tooltip},
-        "encoding": {"y": _amount("estimate", measure.label), "shape": colour | {"legend": None}},
+        "encoding": {"y": amount("estimate", measure.label), "shape": shape},
     }
     if is_crowded:
         return _chart([line], height=320, encoding={"x": time, "detail": {"field": "name"}})
-    legend = {"columns": _expr("width < 400 ? 1 : 3"), "symbolOpacity": 1}
-    legend["symbolType"] = _expr("scale('shape', datum.value)")
-    colour = colour | {"scale": {"range": SERIES}, "legend": legend}
     return _chart([band, line, dots], height=280, encoding={"x": time, "color": colour})
+
+
+def colour_and_shape(field: str, columns: object) -> tuple[Spec, Spec]:
+    """Tell series apart by shape too, for printing in grey, and show both in one legend."""
+    series = {"field": field, "type": "nominal", "title": None, "sort": None}
+    symbol = _expr("scale('shape', datum.value)")
+    legend = {"columns": columns, "symbolOpacity": 1, "symbolType": symbol}
+    return series | {"scale": {"range": SERIES}, "legend": legend}, series | {"legend": None}
 
 
 def _chart(layers: list[Any], **parts: Any) -> Spec:
     return {
         "$schema": f"https://vega.github.io/schema/vega-lite/v{VEGA_LITE}.json",
-        "config": _CONFIG,
+        "config": CONFIG,
         "data": {"name": "rows"},
         "width": WIDTH,
         "layer": layers,
@@ -236,7 +241,7 @@ def _chart(layers: list[Any], **parts: Any) -> Spec:
     }
 
 
-def _amount(field: str, title: str) -> Spec:
+def amount(field: str, title: str | None) -> Spec:
     scale = {"zero": False, "nice": False, "padding": 10}
     return {"field": field, "type": "quantitative", "title": title, "scale": scale}
 

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from poststrat.analysis.findings import About
 from poststrat.io.storage import write_csv, write_parquet, write_text
 from poststrat.report.estimates_page import write_estimates_page
-from poststrat.report.question import Question
+from poststrat.report.question import QuestionReport
 from poststrat.report.views import KEYS, OPTIONAL, RECORD, VALUES, group_columns
 
 _ABOUT = TypeAdapter(About)
@@ -35,7 +35,7 @@ def write_analysis(
     for name, output in outputs.items():
         write_csv(output, folder / f"{name}.csv")
         write_parquet(output, folder / f"{name}.parquet")
-    questions = list(Question.all_of(table, about))
+    questions = list(QuestionReport.all_of(table, about))
     diagnostics = _diagnostics(by_area, questions)
     write_csv(diagnostics, folder / "fits.csv")
     write_text(_ABOUT.dump_json(about).decode(), folder / "about.json")
@@ -54,7 +54,7 @@ def write_analysis(
 
 
 def read_analysis(folder: Path) -> tuple[About, pd.DataFrame]:
-    """What `write_analysis` was given."""
+    """Read back what `write_analysis` was given."""
     about = _ABOUT.validate_json((folder / "about.json").read_bytes())
     areas = pd.read_parquet(folder / "estimates.parquet").assign(by=about.areas.level)
     return about, pd.concat(
@@ -62,8 +62,8 @@ def read_analysis(folder: Path) -> tuple[About, pd.DataFrame]:
     )
 
 
-def _diagnostics(by_area: pd.DataFrame, questions: Sequence[Question]) -> pd.DataFrame:
-    """A row for each fit, with all that its method recorded. Nested records stay JSON."""
+def _diagnostics(by_area: pd.DataFrame, questions: Sequence[QuestionReport]) -> pd.DataFrame:
+    """Make a row for each fit, with all that its method recorded. Nested records stay JSON."""
     fits = {(x.name, method): fit for x in questions for method, fit in x.fits.items()}
     rows = []
     for row in by_area.drop_duplicates(KEYS)[[*KEYS, *RECORD]].to_dict("records"):

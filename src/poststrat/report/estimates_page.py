@@ -11,7 +11,7 @@ from poststrat.analysis.findings import About
 from poststrat.charts.specs import MOST_NAMED, MOST_SPACED, intervals
 from poststrat.report import prose, samples
 from poststrat.report.page import render
-from poststrat.report.question import Question
+from poststrat.report.question import QuestionReport
 from poststrat.report.views import EVERYONE
 
 _LONGEST_OPTION = 70
@@ -19,7 +19,7 @@ _MOST_ROWS = [MOST_SPACED, MOST_NAMED, 10**9]  # of each form of the chart of in
 
 
 def write_estimates_page(
-    questions: Sequence[Question], about: About, sampled: Sequence[pd.DataFrame], path: Path
+    questions: Sequence[QuestionReport], about: About, sampled: Sequence[pd.DataFrame], path: Path
 ) -> None:
     """`sampled` holds each question's sample diagnostics."""
     areas = about.areas
@@ -54,12 +54,12 @@ def write_estimates_page(
     )
 
 
-def _option(question: Question) -> str:
+def _option(question: QuestionReport) -> str:
     text = ": ".join(dict.fromkeys(filter(None, [question.name, question.asked.wording])))
     return text if len(text) <= _LONGEST_OPTION else f"{text[: _LONGEST_OPTION - 1]}\u2026"
 
 
-def _data(question: Question) -> dict[str, Any]:
+def _data(question: QuestionReport) -> dict[str, Any]:
     """Views share most of their columns, such as the respondents, so each is stored once."""
     columns: dict[tuple[object, ...], int] = {}
 
@@ -92,8 +92,8 @@ def _data(question: Question) -> dict[str, Any]:
     }
 
 
-def _design(question: Question, sample: pd.DataFrame | None) -> dict[str, object]:
-    """What there is to say of clusters and strata, if the poll has them."""
+def _design(question: QuestionReport, sample: pd.DataFrame | None) -> dict[str, object]:
+    """Describe the clusters and strata, if the poll has them."""
     coverage, table = [question.coverage], None
     facts = {} if sample is None else samples.overview(sample)
     if "clusters" in facts:

@@ -29,7 +29,7 @@ class Described(Settings):
     cites: list[str]
 
 
-class Wording(SettingsFile):
+class MethodWording(SettingsFile):
     methods: dict[str, Described]
     references: dict[str, tuple[str, str]]
     learners: dict[str, str]
@@ -37,12 +37,12 @@ class Wording(SettingsFile):
 
 
 @cache
-def wording() -> Wording:
-    return load(Wording, Path(__file__).with_name("methods.yaml"))
+def wording() -> MethodWording:
+    return load(MethodWording, Path(__file__).with_name("methods.yaml"))
 
 
 def series(words: Iterable[str], most: int = 12) -> str:
-    """As in a sentence: a, b and c."""
+    """Join words as a sentence does: a, b and c."""
     items = list(words)
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1:,} others"]
@@ -50,7 +50,7 @@ def series(words: Iterable[str], most: int = 12) -> str:
 
 
 @dataclass(frozen=True)
-class Fit:
+class FitSummary:
     method: str
     about: About
     asked: Asked
@@ -59,8 +59,8 @@ class Fit:
     estimated: int  # areas with an estimate
 
     @classmethod
-    def all_of(cls, table: pd.DataFrame, about: About, asked: Asked) -> dict[str, "Fit"]:
-        """From a question's rows, with the method to report first."""
+    def all_of(cls, table: pd.DataFrame, about: About, asked: Asked) -> dict[str, "FitSummary"]:
+        """Summarise each method in a question's rows, with the method to report first."""
         fits, area = [], about.areas.level
         table = table[table["category"] == table["category"].iloc[0]]
         for method, rows in table.groupby("method", sort=False):
@@ -79,7 +79,7 @@ class Fit:
         return self.asked.records[self.method]
 
     def each(self, name: str) -> list[Any]:
-        """A field of the record, or of each choice's model where categories have several."""
+        """Collect a field of the record, or of each category's model if there are several."""
         parts = [self.record, *self.record.get("choices", {}).values()]
         return [part[name] for part in parts if part.get(name) is not None]
 
@@ -125,12 +125,12 @@ class Fit:
 
     @property
     def lacking(self) -> str:
-        """Why some who answered were not used. One respondent may lack several columns."""
+        """Say why some who answered were not used. One respondent may lack several columns."""
         return series(f"{name} ({n:,})" for name, n in self.first("left_out", {}).items())
 
     @property
     def unsampled(self) -> dict[str, list[str]]:
-        """The frame's levels that no respondent has, other than areas."""
+        """List the frame's levels that no respondent has, other than areas."""
         areas = [self.about.areas.level, *self.roles.get("region", [])]
         levels: dict[str, list[str]] = {}
         for name, absent in (x for part in self.each("unsampled") for x in part.items()):
@@ -140,7 +140,7 @@ class Fit:
 
     @property
     def learners(self) -> dict[str, float]:
-        """A stack's mean weight on each."""
+        """Give a stack's mean weight on each learner."""
         rows = pd.DataFrame([x for part in self.each("learners") for x in part])
         if rows.empty:
             return {}

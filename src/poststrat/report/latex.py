@@ -26,7 +26,7 @@ def escaped(text: object) -> str:
 
 
 def as_latex(table: pd.DataFrame, caption: str) -> str:
-    """Its first column is of names, and the rest of numbers that are already written out."""
+    """Write a table whose first column holds names, and the rest numbers that are already text."""
 
     def line(cells: list[str]) -> str:
         return " & ".join(cells) + r" \\"

@@ -11,7 +11,8 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from poststrat.charts.drawing import library
+from poststrat.charts.drawing import as_svg, library
+from poststrat.charts.specs import Spec
 from poststrat.io.storage import write_text
 from poststrat.report.verdicts import FAILED, HELD, INCONCLUSIVE, UNTESTABLE
 
@@ -19,7 +20,7 @@ _LONGEST_FIGURE = 40  # characters. A table with longer cells is one of words.
 
 
 def _packed(data: object) -> str:
-    """For `unpack` in choices.js."""
+    """Compress data for `unpack` in choices.js."""
     text = json.dumps(data, separators=(",", ":"), allow_nan=False)
     return b64encode(gzip.compress(text.encode(), 5, mtime=0)).decode()
 
@@ -34,9 +35,9 @@ _TEMPLATES = Environment(
     undefined=StrictUndefined,
 )
 _TEMPLATES.globals["library"] = lambda: Markup(library())
-_TEMPLATES.tests |= {"list": lambda value: isinstance(value, list), "wordy": _is_wordy}
+_TEMPLATES.tests["wordy"] = _is_wordy
 _TEMPLATES.filters |= {
-    "base64": lambda content: b64encode(content).decode(),
+    "svg": lambda chart: b64encode(as_svg(chart)).decode(),
     "packed": _packed,
     "counted": "{:,}".format,
     "percent": lambda share: f"{100 * share:.1f}",
@@ -49,8 +50,8 @@ class Section:
     paragraphs: list[str]
     badge: str = ""  # marks synthetic or modelled parts
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)  # by caption
-    # As SVG. The panels of a list stand abreast, or one under another on a phone.
-    figures: dict[str, bytes | list[bytes]] = field(default_factory=dict)
+    # The charts of a figure stand abreast, or one under another on a phone.
+    figures: dict[str, list[Spec]] = field(default_factory=dict)
     details: dict[str, pd.DataFrame] = field(default_factory=dict)  # tables that start folded
     texts: dict[str, str] = field(default_factory=dict)  # folded too, and shown as typed
     chooser: dict[str, object] = field(default_factory=dict)  # the data for chooser.js

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from poststrat.charts.drawing import as_files, filled, placed
+from poststrat.charts.drawing import filled, placed, save
 from poststrat.charts.specs import Spec, intervals
 from poststrat.core.names import words
 from poststrat.core.progress import progress
-from poststrat.io.storage import atomic, write_csv, write_text
+from poststrat.io.storage import write_csv, write_text
 from poststrat.report import prose
 from poststrat.report.estimates import read_analysis
 from poststrat.report.latex import as_latex
-from poststrat.report.question import Question
+from poststrat.report.question import QuestionReport
 from poststrat.report.views import EVERYONE, View
 
 _LONGEST_PART = 90  # bytes, so that a name stays within the 255 that disks allow
@@ -27,7 +27,7 @@ def write_paper(paper: Path) -> None:
     if citations := about.census.citations:
         write_text("\n\n".join(citations) + "\n", paper / "public_data.txt")
     folders = _Names()
-    for question in progress(Question.all_of(table, about), about.name, len(about.questions)):
+    for question in progress(QuestionReport.all_of(table, about), about.name, len(about.questions)):
         folder, names = paper / folders.new(question.name), _Names()
         for method, fit in question.fits.items():
             text = [prose.methods_paragraph(question.name, fit), *prose.references(fit)]
@@ -35,14 +35,11 @@ def write_paper(paper: Path) -> None:
         for view in question.views:
             _write_table(question, view, folder / names.new("table", *_key(view), view.time))
         for parts, spec in figures(question):
-            name = names.new(*parts)
-            for ending, content in as_files(spec).items():
-                with atomic(folder / f"{name}.{ending}") as scratch:
-                    scratch.write_bytes(content)
+            save([spec], folder / names.new(*parts))
 
 
-def figures(question: Question) -> Iterator[tuple[list[str], Spec]]:
-    """Those of the recommended method, each with the parts of its name."""
+def figures(question: QuestionReport) -> Iterator[tuple[list[str], Spec]]:
+    """Yield the recommended method's figures, each with the parts of its name."""
     charts = question.charts()
     trends: dict[tuple[str, ...], list[View]] = {}
     for view in (x for x in question.views if x.method == question.best.method):
@@ -64,23 +61,20 @@ def figures(question: Question) -> Iterator[tuple[list[str], Spec]]:
             rows = pd.DataFrame(
                 [x.nation | {"time": x.time, "name": _nation(question, x)} for x in views]
             )
-        notes = question.notes(view, over_time=True)
-        yield (
-            ["trend", *name],
-            filled(charts[question.trend_chart(view)], rows, question.title(view), notes),
-        )
+        notes, chart = question.notes(view, over_time=True), charts[question.trend_chart(view)]
+        yield ["trend", *name], filled(chart, rows, question.title(view), notes)
 
 
 def _key(view: View) -> list[str]:
     return [view.method, view.category, view.group * (view.group != EVERYONE)]
 
 
-def _nation(question: Question, view: View) -> str:
+def _nation(question: QuestionReport, view: View) -> str:
     whole = question.whole or "Nation"
     return whole if view.nation["name"] == EVERYONE else f"{whole}, {view.nation['name']}"
 
 
-def _write_table(question: Question, view: View, stem: Path) -> None:
+def _write_table(question: QuestionReport, view: View, stem: Path) -> None:
     measure, rows = question.measure, view.rows
     if view.nation:
         rows = pd.concat(
@@ -110,7 +104,7 @@ def _write_table(question: Question, view: View, stem: Path) -> None:
 
 
 class _Names:
-    """File names from users' labels, which stay apart even where a disk ignores case."""
+    """This names files after users' labels. They stay apart even where a disk ignores case."""
 
     def __init__(self) -> None:
         self._taken: set[str] = set()

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from importlib.metadata import version
 
 from poststrat.analysis.findings import Census
-from poststrat.charts.areas import Areas, plural
+from poststrat.charts.areas import Atlas, plural
 from poststrat.multilevel.formula import parse
-from poststrat.report.fits import Fit, series, wording
+from poststrat.report.fits import FitSummary, series, wording
 
 _REGRESSIONS = {
     "binomial": "logistic",
@@ -17,12 +17,12 @@ _REGRESSIONS = {
 }
 
 
-def has_poll_error(fit: Fit) -> bool:
+def has_poll_error(fit: FitSummary) -> bool:
     return "sampling and poll error" in fit.each("intervals")
 
 
-def included(fit: Fit) -> Iterator[str]:
-    """What the intervals allow for."""
+def included(fit: FitSummary) -> Iterator[str]:
+    """List what the intervals allow for."""
     yield "chance in who was sampled"
     if "cluster" in fit.roles:
         yield "the likeness of respondents from one cluster"
@@ -39,7 +39,7 @@ def included(fit: Fit) -> Iterator[str]:
         yield f"the error that a whole poll typically has beyond chance{typical}"
 
 
-def excluded(fit: Fit) -> Iterator[str]:
+def excluded(fit: FitSummary) -> Iterator[str]:
     if has_poll_error(fit):
         yield "a poll that is further off than polls typically are"
     else:
@@ -49,7 +49,7 @@ def excluded(fit: Fit) -> Iterator[str]:
         yield from ("errors in the frame's counts", "a wrong choice of model")
 
 
-def unmapped(areas: Areas) -> str:
+def unmapped(areas: Atlas) -> str:
     mapped = areas.maps[0].places if areas.maps else areas.names
     absent = series((name for code, name in areas.names.items() if code not in mapped), 6)
     return absent and f"The map has no outline for {absent}."
@@ -85,18 +85,18 @@ def _modelled(census: Census) -> str:
     return f"No published table has all its cells, so their split by {parts} is modelled."
 
 
-def modelled_terms(fit: Fit) -> str:
+def modelled_terms(fit: FitSummary) -> str:
     found = (term.split(":") for term in fit.gathered("modelled_interactions"))
     clusters = set(fit.roles.get("cluster", []))
     terms = series(" by ".join(names) for names in found if clusters.isdisjoint(names))
     return terms and f"These terms lean on modelled counts of the frame: {terms}."
 
 
-def methods_paragraph(question: str, fit: Fit) -> str:
+def methods_paragraph(question: str, fit: FitSummary) -> str:
     return " ".join(_sentences(question, fit))
 
 
-def references(fit: Fit) -> list[str]:
+def references(fit: FitSummary) -> list[str]:
     about, works = fit.about, wording().references
     return [
         *sorted(works[key][1] for key in fit.described.cites),
@@ -105,7 +105,7 @@ def references(fit: Fit) -> list[str]:
     ]
 
 
-def _sentences(question: str, fit: Fit) -> Iterator[str]:
+def _sentences(question: str, fit: FitSummary) -> Iterator[str]:
     about, asked, works = fit.about, fit.asked, wording().references
     count, many = len(about.areas.names), plural(about.areas.level)
     cited = "; ".join(works[key][0] for key in fit.described.cites)
@@ -152,7 +152,7 @@ def _sentences(question: str, fit: Fit) -> Iterator[str]:
     )
 
 
-def _model(fit: Fit) -> Iterator[str]:
+def _model(fit: FitSummary) -> Iterator[str]:
     parts, derived = _terms(fit)
     regression = _REGRESSIONS[fit.first("family")]
     if fit.each("choices"):
@@ -190,8 +190,8 @@ def _model(fit: Fit) -> Iterator[str]:
         )
 
 
-def _terms(fit: Fit) -> tuple[list[str], list[str]]:
-    """In words: the formula's terms in the user's columns, and those that the method added."""
+def _terms(fit: FitSummary) -> tuple[list[str], list[str]]:
+    """Describe the formula's terms in the user's columns, and those that the method added."""
     formula, given = parse(fit.first("formula")), {x for xs in fit.roles.values() for x in xs}
     derived = {
         name: words

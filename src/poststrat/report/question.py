@@ -9,26 +9,26 @@ from poststrat.analysis.findings import About, Asked
 from poststrat.charts import specs
 from poststrat.charts.areas import plural
 from poststrat.charts.measure import Measure
-from poststrat.report.fits import Fit, series
+from poststrat.report.fits import FitSummary, series
 from poststrat.report.views import EVERYONE, View, views
 
 MOST_STATES_NAMED = 3
 
 
 @dataclass(frozen=True)
-class Question:
+class QuestionReport:
     name: str
     about: About
     asked: Asked
-    fits: dict[str, Fit]  # the method to report first
+    fits: dict[str, FitSummary]  # the method to report first
     measure: Measure
     views: list[View]  # likewise
 
     @classmethod
-    def all_of(cls, table: pd.DataFrame, about: About) -> Iterator["Question"]:
+    def all_of(cls, table: pd.DataFrame, about: About) -> Iterator["QuestionReport"]:
         for name, rows in table.groupby("question", sort=False):
             asked = about.questions[str(name)]
-            fits = Fit.all_of(rows, about, asked)
+            fits = FitSummary.all_of(rows, about, asked)
             best = next(iter(fits.values()))
             measure = Measure.of(rows["estimate"], best.is_share, best.level)
             found = views(rows, about, fits, measure)
@@ -36,12 +36,12 @@ class Question:
             yield cls(str(name), about, asked, fits, measure, found)
 
     @property
-    def best(self) -> Fit:
+    def best(self) -> FitSummary:
         return next(iter(self.fits.values()))
 
     @property
     def whole(self) -> str:
-        """What to call all the areas together, if they are not the nation."""
+        """Name all the areas together, if they are not the nation."""
         states, names = self.best.first("states", []), self.about.areas.names
         if len(states) > MOST_STATES_NAMED:
             return f"All {len(states)} states"
@@ -51,7 +51,7 @@ class Question:
         return ": ".join(filter(None, [self.asked.wording or self.name, view.category]))
 
     def notes(self, view: View, over_time: bool = False) -> list[str]:
-        """What a figure must say if it travels alone. The first line names the fit."""
+        """Write what a figure must say if it travels alone. The first line names the fit."""
         parts = [
             f"{self.measure.label} by {self.about.time if over_time else view.noun}",
             view.group * (view.is_by_area and view.group != EVERYONE),
@@ -70,7 +70,7 @@ class Question:
         ]
 
     def trend_chart(self, view: View) -> str:
-        """Which of `charts` shows a view over time."""
+        """Say which of `charts` shows a view over time."""
         is_crowded = not view.is_by_area and len(view.rows) > len(specs.SERIES)
         return "crowd" if is_crowded else "trend"
 

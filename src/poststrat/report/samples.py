@@ -9,7 +9,7 @@ MIX = (
 
 
 def overview(diagnostics: pd.DataFrame) -> dict[str, object]:
-    """One poll's diagnostics in a line."""
+    """Summarise one poll's diagnostics in a line."""
     sampled = diagnostics["respondents"] > 0
     row: dict[str, object] = {
         "respondents": f"{diagnostics['respondents'].sum():,.0f}",
@@ -24,7 +24,7 @@ def overview(diagnostics: pd.DataFrame) -> dict[str, object]:
 
 
 def readable(table: pd.DataFrame) -> pd.DataFrame:
-    """Without empty columns, with few digits, and with headings in words."""
+    """Drop empty columns, round the numbers, and put the headings in words."""
     table = table.dropna(axis="columns", how="all")
     texts = table.map(lambda x: f"{round(x, 2):g}" if isinstance(x, float) else str(x))
     return texts.where(table.notna(), "-").rename(columns=_heading)

@@ -30,7 +30,7 @@ class Interval:
 
 
 def ratio_interval(top: Floats, bottom: Floats) -> Interval:
-    """The ratio of two sums over units, with a jackknife t interval. For a mean, that is t's."""
+    """Estimate the ratio of two sums over units, with a jackknife t interval."""
     units, value = len(top), float(top.sum() / bottom.sum())
     if units < 2:
         return Interval(value, nan, nan, units)
@@ -40,7 +40,7 @@ def ratio_interval(top: Floats, bottom: Floats) -> Interval:
 
 
 def change_interval(top: Floats, bottom: Floats) -> Interval:
-    """A ratio less one. The interval is even on the log scale, so it cannot pass -100%."""
+    """Estimate a ratio less one. The interval is made on the log scale, so it cannot pass -100%."""
     ratio = ratio_interval(top, bottom)
     factor = float(np.exp(ratio.upper / ratio.value - 1))
     return Interval(
@@ -64,7 +64,7 @@ def share_interval(top: Floats, bottom: Floats) -> Interval:
 def verdict(
     found: Interval, above: float = -inf, below: float = inf, size: float | None = None
 ) -> tuple[str, str]:
-    """The verdict, and a note where the word alone would mislead."""
+    """Return the verdict, and a note where the word alone would mislead."""
     if isnan(found.lower):
         return INCONCLUSIVE, "One unit gives no interval."
     passes = above <= found.lower and found.upper <= below

@@ -10,7 +10,7 @@ import pandas as pd
 from poststrat.analysis.findings import About, level_names
 from poststrat.charts.drawing import colour_ends, marks
 from poststrat.charts.measure import Measure
-from poststrat.report.fits import Fit
+from poststrat.report.fits import FitSummary
 
 KEYS = ["question", "category", "method"]
 VALUES = [
@@ -38,12 +38,12 @@ class View:
 
     @property
     def series(self) -> tuple[str, str, str]:
-        """What the views of one trend have in common."""
+        """This is what the views of one trend have in common."""
         return self.method, self.category, self.group
 
     @property
     def respondents(self) -> int | None:
-        """How many stand behind the rows. Those of a projection are known only nationally."""
+        """Count those behind the rows. Those of a projection are known only nationally."""
         counts = self.rows["respondents"].dropna()
         total = counts.sum() if len(counts) else self.nation.get("respondents")
         return None if total is None else int(total)
@@ -54,8 +54,10 @@ def group_columns(table: pd.DataFrame) -> list[str]:
     return [name for name in table.columns if name not in others]
 
 
-def views(table: pd.DataFrame, about: About, fits: dict[str, Fit], measure: Measure) -> list[View]:
-    """Of one question's rows, for every grouping."""
+def views(
+    table: pd.DataFrame, about: About, fits: dict[str, FitSummary], measure: Measure
+) -> list[View]:
+    """Cut one question's rows into the views of every grouping."""
     area, found = about.areas.level, []
     nations: dict[tuple[str, ...], dict[str, Any]] = {}
     for _, part in table.groupby("by", sort=False):
@@ -79,7 +81,7 @@ def views(table: pd.DataFrame, about: About, fits: dict[str, Fit], measure: Meas
 def _rows(
     part: pd.DataFrame, by: list[str], about: About, measure: Measure
 ) -> tuple[pd.DataFrame, pd.Series]:
-    """One grouping's rows, and what each one's people are called, their area aside."""
+    """Return one grouping's rows, and what each one's people are called, their area aside."""
     area, levels = about.areas.level, {name: level_names(part[name]) for name in sorted(by)}
     amounts = ["estimate", "lower", "upper", "direct", *part.columns.intersection(OPTIONAL)]
     rows = measure.shown(part[[*amounts, "respondents"]])

@@ -20,7 +20,7 @@ def run_methods(
     area: str = "state",
     **options: Any,
 ) -> pd.DataFrame:
-    """A row for each method and area, from the papers' own models. `options` are `estimate`'s."""
+    """Estimate the areas by each method, with the papers' models. `options` are `estimate`'s."""
     tables = []
     options = {"as_published": True} | options
     for method in methods:

@@ -19,7 +19,7 @@ from poststrat.surveys.recoded import Recoded
 
 @dataclass(frozen=True)
 class Item:
-    """Who answered, their own cells, and the state means."""
+    """An item holds those who answered, their own cells, and the state means."""
 
     question: str
     year: int | None

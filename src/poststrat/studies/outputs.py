@@ -43,7 +43,7 @@ def summary_text(parts: Iterable[str], skipped: Iterable[str]) -> str:
 def finished(
     estimates: pd.DataFrame, area: str, scores: pd.DataFrame, summary: str, **further: pd.DataFrame
 ) -> dict[str, Any]:
-    """What a study's scoring returns."""
+    """Assemble what a study's scoring returns."""
     tables = {
         "estimates": shareable_estimates(estimates).astype({area: "str"}),
         "scores": scores,

@@ -11,7 +11,7 @@ STUDIES_DIR = Path(__file__).parent
 
 
 class Entry(SettingsFile):
-    """A study.yaml."""
+    """An entry holds one study.yaml."""
 
     name: str  # of its folder, its section of the config and its folder of results
     target: str

@@ -16,7 +16,7 @@ from poststrat.studies.study import STUDY_FILES
 
 
 def select(table: pd.DataFrame, wanted: Mapping[str, object]) -> pd.DataFrame:
-    """The rows that have a wanted value in each named column; none if a column is absent."""
+    """Keep the rows that have a wanted value in each named column, or none if one is absent."""
     for name, values in wanted.items():
         if name not in table:
             return table[:0]
@@ -25,7 +25,7 @@ def select(table: pd.DataFrame, wanted: Mapping[str, object]) -> pd.DataFrame:
 
 
 def compared(scores: pd.DataFrame) -> pd.DataFrame:
-    """The fits that were set against another."""
+    """Keep the fits that were set against another."""
     return scores.dropna(subset="mae_change") if "mae_change" in scores else scores[:0]
 
 
@@ -51,14 +51,14 @@ class Results:
         return self.about.model.run_keys
 
     def own(self, function: str, default: Callable[..., Any]) -> Callable[..., Any]:
-        """A function of the study's figures.py, if it has one."""
+        """Find a function of the study's figures.py, if it has one."""
         if not (STUDIES_DIR / self.name / "figures.py").is_file():
             return default
         return getattr(import_module(f"{__package__}.{self.name}.figures"), function, default)
 
     @cached_property
     def measures(self) -> pd.DataFrame:
-        """The scores, with the further columns that claims are made about."""
+        """Give the scores, with the further columns that claims are made about."""
         scores, keys = self.scores, [*self.keys, "method"]
         scores = scores.assign(mse=scores["rmse"] ** 2)
         if "largest_weight" in scores:
@@ -73,7 +73,7 @@ class Results:
 
     @cached_property
     def coverage(self) -> pd.DataFrame:
-        """The scores of `auto`, for sampled and unsampled areas apart if the study says which."""
+        """Score `auto`, for sampled and unsampled areas apart if the study says which."""
         rows = self.estimates[self.estimates["method"].str.startswith("auto")]
         if rows.empty:
             return self.scores[:0]
@@ -84,7 +84,7 @@ class Results:
 
 
 def read_results(folder: Path) -> Results:
-    """From the folder named for the study."""
+    """Read a study's files from the folder that is named for it."""
     files = {key: folder / name for key, name in STUDY_FILES.items()}
     further = {name: folder / f"{name}.csv" for name in STUDIES[folder.name].tables}
     # These texts are repeated in every row, and would take most of the memory.

@@ -20,7 +20,7 @@ def score(
     relative: bool = False,
     compare: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
-    """A row for each method within `keys`, from a row for each area that has `truth` too.
+    """Score each method within `keys`, from a row for each area that has `truth` too.
 
     With `relative`, errors are net of the nation's, and absolute ones are given beside them.
     Each method is compared with `mrp`, or with what `compare` names, on the areas that both have.
@@ -41,7 +41,7 @@ def score(
     errors = errors.dropna(subset="error")
 
     def fit_of(others: "pd.Series[str]") -> Ints:
-        """For each fit, that of another method in the same run, or -1."""
+        """Find, for each fit, that of another method in the same run, or -1."""
         return fits.get_indexer(pd.MultiIndex.from_arrays([run[first], others]))
 
     scores = scores.join(_accuracy(errors)).fillna({"areas": 0}).astype({"areas": int})
@@ -81,7 +81,7 @@ def _errors(table: pd.DataFrame, relative: bool) -> pd.DataFrame:
 
 
 def _common(errors: pd.DataFrame, other: Ints) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The rows of each fit, and those of its `other`, for the areas that both have."""
+    """Return the rows of each fit, and those of its `other`, for the areas that both have."""
     fit, place = (errors.index.get_level_values(level) for level in (0, 1))
     theirs = errors.index.get_indexer(pd.MultiIndex.from_arrays([other[fit], place]))
     ours = errors[theirs >= 0]
@@ -89,7 +89,7 @@ def _common(errors: pd.DataFrame, other: Ints) -> tuple[pd.DataFrame, pd.DataFra
 
 
 def _mean(values: pd.Series) -> pd.Series:
-    """For each fit."""
+    """Average over the areas of each fit."""
     return values.groupby(level=0).mean()
 
 
@@ -159,5 +159,5 @@ def coverage_heading(scores: pd.DataFrame) -> str:
 
 
 def is_widened(scores: pd.DataFrame) -> bool:
-    """Whether any of this coverage was counted on intervals widened by the truth's own error."""
+    """Say whether any coverage was counted on intervals widened by the truth's own error."""
     return "widened" in scores and bool(scores["widened"].any())

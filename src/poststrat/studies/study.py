@@ -42,11 +42,11 @@ class Study(Settings):
         return [*self.methods, *self.compare, *self.compare.values()]
 
     def prepared(self, folder: Folder) -> dict[str, Job]:
-        """Jobs that each return a table for resources/tables/KEY.parquet."""
+        """List jobs that each return a table for resources/tables/KEY.parquet."""
         return {}
 
     def fits(self, folder: Folder) -> dict[str, Job]:
-        """A job for each part that has its inputs, to write results/NAME/KEY.parquet.
+        """Make a job for each part that has its inputs, to write results/NAME/KEY.parquet.
 
         A key has a folder, as in "polls/anes_1980". Each function also gets `sampling`. Give it no
         setting that it does not use, or a change to that one would rerun it.
@@ -54,15 +54,15 @@ class Study(Settings):
         raise NotImplementedError
 
     def scoring(self, folder: Folder) -> Job:
-        """Its function also gets the parts' `estimates`, and returns `outputs.finished`."""
+        """The scoring job also gets the parts' `estimates`, and returns `outputs.finished`."""
         return Job("run.evaluate", arguments={"compare": self.compare})
 
     def sources(self, folder: Folder) -> list[str]:
-        """What `fetch` must download for it, besides the sources that it always does."""
+        """List what `fetch` must download for it, besides the sources that it always does."""
         return []
 
     def skipped(self, folder: Folder) -> list[str]:
-        """What is left out for want of a file, and where to get it."""
+        """Say what is left out for want of a file, and where to get it."""
         return []
 
 
@@ -72,7 +72,7 @@ class Poll(Settings):
 
 
 class LargeSurvey(Settings):
-    """A survey large enough for its state means to serve as the truth."""
+    """This survey is large enough for its state means to serve as the truth."""
 
     questions: Names | None = Field(default=None, description="By default, all of the recipe's.")
     demographics: Columns = Field(
@@ -88,7 +88,7 @@ class LargeSurvey(Settings):
 def item_fits(
     folder: Folder, surveys: Mapping[str, LargeSurvey], function: str, **arguments: object
 ) -> dict[str, Job]:
-    """A job for each question of each large survey that is in place."""
+    """Make a job for each question of each large survey that is in place."""
     jobs = {}
     for name in folder.present(surveys):
         large = surveys[name]

@@ -12,7 +12,7 @@ from poststrat.core.vocabulary import fifty_states
 def vote_questions(
     name: str, survey: pd.DataFrame, questions: Sequence[str], share: str
 ) -> list[str]:
-    """The survey's columns for those of the questions that it asked."""
+    """List the survey's columns for those of the questions that it asked."""
     wanted = [question + ("_all" if share == "all" else "") for question in questions]
     if asked := [question for question in wanted if question in survey]:
         return asked
@@ -20,7 +20,7 @@ def vote_questions(
 
 
 def true_shares(estimates: pd.DataFrame, results: pd.DataFrame, share: str) -> pd.DataFrame:
-    """The 50 states' results, once it is known that each poll's year had an election."""
+    """Return the 50 states' results, once it is known that each poll's year had an election."""
     shares = fifty_states(democratic_shares(results, share))
     stray = estimates[~estimates["year"].isin(shares["year"])]
     if len(stray):

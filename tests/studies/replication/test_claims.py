@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from poststrat.studies.registry import STUDIES, STUDIES_DIR
-from poststrat.studies.replication.claims import Dataset, Evidence, Measure, load_claims
+from poststrat.studies.replication.claims import ClaimTester, Dataset, Statistic, load_claims
 from poststrat.studies.results import Results, read_results
 
 
@@ -15,7 +15,7 @@ def test_every_claim_names_known_data_and_has_a_test():
         assert set(claim.data) <= set(wanted.datasets)
         assert claim.model_fields_set & {"above", "below"}
         for changes in [{}, *claim.beside.values()]:
-            measure = Measure(**claim.measure.model_dump() | changes)
+            measure = Statistic(**claim.measure.model_dump() | changes)
             assert not measure.against or set(measure.against) == set(measure.ours)
 
 
@@ -26,7 +26,9 @@ def test_a_year_counts_once_and_a_substitute_is_an_analogue(report):
 
 
 def test_the_papers_own_data_come_first(report):
-    evidence = Evidence({"elections": read_results(report / "elections")}, {"anes_1980": "gallup"})
+    evidence = ClaimTester(
+        {"elections": read_results(report / "elections")}, {"anes_1980": "gallup"}
+    )
     row = evidence.claims(load_claims()).set_index("stated").loc["2.1% less"]
     assert (row["units"], row["verdict"], row["analogue"]) == (1, "inconclusive", False)
 
@@ -64,8 +66,8 @@ def test_statistics_of_a_small_table_in_any_order(measure, expected):
     errors = {"srp": [1, 3, 2, 2], "mrp": [1, 2, 3, 4]}
     scores = pd.concat(fits.assign(method=k, mae=x, correlation=x) for k, x in errors.items())
     study = Results("stacking", scores.sample(frac=1, random_state=0), pd.DataFrame())
-    found = Evidence({"stacking": study}, {}).find(
-        Measure(ours={"method": "srp"}, against={"method": "mrp"}, **measure),
+    found = ClaimTester({"stacking": study}, {}).find(
+        Statistic(ours={"method": "srp"}, against={"method": "mrp"}, **measure),
         Dataset(study="stacking", text=""),
     )
     assert found.interval.value == pytest.approx(expected)

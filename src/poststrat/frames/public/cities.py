@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.path import Path as Outline
+import shapely
 
 from poststrat.core.columns import Ints
 from poststrat.frames.public.areas import CITY_FROM, URBAN_FROM
@@ -54,7 +54,7 @@ def _locate(cities: pd.DataFrame, counties: pd.DataFrame) -> Ints:
     points = np.concatenate([official, geocoded])
     inside = np.full(len(points), -1)
     for position, ring in rings:
-        inside[Outline(ring).contains_points(points)] = position
+        inside[shapely.contains_xy(shapely.Polygon(ring), *points.T)] = position
     first, second = inside[: len(cities)], inside[len(cities) :]
     found: Ints = np.where(first >= 0, first, second)
 

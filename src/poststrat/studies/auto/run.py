@@ -30,7 +30,7 @@ def _with_and_without(
     demographics: Sequence[str],
     context: Sequence[str],
 ) -> pd.DataFrame:
-    """Every method, and `auto` once more with the known result."""
+    """Fit every method, and `auto` once more with the known result."""
     roles: dict[str, Any] = {"demographics": demographics, "context": context}
     run = partial(run_methods, survey, frame, question, sampling=sampling, poll_error=0)
     tables = [run(methods, **roles)]
@@ -51,7 +51,7 @@ def item_estimates(
     repeats: int,
     sampling: Sampling,
 ) -> pd.DataFrame:
-    """One item, with the usual two covariates and with all."""
+    """Fit one item, with the usual two covariates and with all."""
     votes = [large.known] if large.known else []
     item = read_item(survey, question, large, context_file, votes)
     known = item.people.groupby("state")[votes].mean().reset_index() if votes else None

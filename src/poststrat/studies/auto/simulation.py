@@ -19,7 +19,7 @@ OWN_SDS = {"stratum": 0.25, "race": 0.5, "age": 0.25, "x": 0.15}
 def simulate_issue(
     rho: float, cluster_sd: float, seed: Sequence[int]
 ) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """The poll, the frame, and both questions' true shares by state.
+    """Simulate the poll, the frame, and both questions' true shares by state.
 
     The effects of states, regions and clusters on the two questions have the correlation `rho`.
     Given those, a person's two answers are independent, which is the hardest case for calibration.

@@ -27,7 +27,7 @@ BY_POSTERIOR = "_posterior"
 
 
 class Case(NamedTuple):
-    """One synthetic population."""
+    """A case is one synthetic population."""
 
     varied: str
     sigma: float
@@ -68,7 +68,7 @@ class ClusterSimulation(Study):
     )
 
     def named_methods(self) -> list[str]:
-        """Those that `terms` does not define."""
+        """List the methods that `terms` does not define."""
         others = [name for names in self.other_designs.values() for name in names]
         named = [*super().named_methods(), *others]
         return [name for name in named if name.removesuffix(BY_POSTERIOR) not in self.terms]
@@ -96,7 +96,7 @@ class ClusterSimulation(Study):
         return Job("scores.evaluate", arguments={"settings": self})
 
     def fits_in(self, run: int) -> list[tuple[str, str]]:
-        """The design and method of each fit in a run."""
+        """List the design and method of each fit in a run."""
         return [
             (design, method)
             for design, methods in [(CLUSTER, self.methods), *self.other_designs.items()]

@@ -16,15 +16,15 @@ RACES = ["white", "non_white"]
 
 
 def state_table(frame: pd.DataFrame) -> pd.DataFrame:
-    """Each state's region, adults (`n`) and `white` share, from a census frame. DC is no state."""
+    """Find the 50 states' regions, adults (`n`) and `white` shares in a census frame."""
     frame = fifty_states(frame).astype({"state": "str", "region": "str"})
     frame = frame.assign(white=frame["n"] * (frame["race"] == "white"))
     states = frame.groupby(["state", "region"], as_index=False)[["n", "white"]].sum()
     return states.assign(white=states["white"] / states["n"])
 
 
-class Country:
-    """What every run shares: the states, and each one's mix of strata."""
+class StateStrata:
+    """Every run shares these states, and each one's mix of strata."""
 
     def __init__(self, states: pd.DataFrame, settings: ClusterSimulation, seed: int) -> None:
         states = states.sort_values("state")
@@ -49,10 +49,10 @@ class Country:
         )
 
 
-class Population:
-    """One run's voters, counted by state, stratum and race, and the polls taken of them."""
+class Electorate:
+    """This counts one run's voters by state, stratum and race, and takes polls of them."""
 
-    def __init__(self, country: Country, case: Case) -> None:
+    def __init__(self, country: StateStrata, case: Case) -> None:
         self._country, settings = country, country.settings
         rng = np.random.default_rng([country.seed, crc32(repr(tuple(case)).encode())])
         states, strata, races = shape = country.shares.shape
@@ -75,7 +75,7 @@ class Population:
         self._random = rng.choice(settings.voters, self._clustered.size // 4, replace=False)
 
     def truth(self) -> "pd.Series[float]":
-        """The share of each state's voters who say yes."""
+        """Give the share of each state's voters who say yes."""
         shares = self.supporters.sum(axis=(1, 2)) / self.voters.sum(axis=(1, 2))
         return pd.Series(shares, self._country.states)
 
@@ -83,7 +83,7 @@ class Population:
         return self._cells.assign(n=self.voters.ravel())
 
     def poll(self, design: str) -> pd.DataFrame:
-        """A row for each respondent. Both doubled designs hold the cluster sample, as pools do."""
+        """Draw a design's respondents. Both doubled designs hold the cluster sample."""
         if design == "random":
             return self._respondents(self._random)
         clusters, size = self._country.settings.clusters, self._country.settings.cluster_size
@@ -104,7 +104,7 @@ class Population:
         return self._cells.take(cell).reset_index(drop=True).assign(y=answers)
 
     def _draw_clusters(self, rng: np.random.Generator) -> Ints:
-        """Voters by region x stratum, cluster and interview, with both of the last two doubled."""
+        """Draw voters by region x stratum, cluster and interview, with the last two doubled."""
         country, settings = self._country, self._country.settings
         clusters, size = 2 * settings.clusters, 2 * settings.cluster_size
         people = self.voters.sum(axis=2)

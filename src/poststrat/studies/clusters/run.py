@@ -9,7 +9,7 @@ from poststrat.analysis.sampling import Sampling
 from poststrat.core.errors import FitError
 from poststrat.estimators.fit import fit
 from poststrat.studies.clusters import BY_POSTERIOR, Case, ClusterSimulation
-from poststrat.studies.clusters.population import Country, Population, state_table
+from poststrat.studies.clusters.population import Electorate, StateStrata, state_table
 from poststrat.studies.fitting import run_methods
 from poststrat.studies.outputs import Stored
 from poststrat.surveys.recoded import Recoded
@@ -28,7 +28,7 @@ def fit_poll(
     settings: ClusterSimulation,
     sampling: Sampling,
 ) -> pd.DataFrame:
-    """A row for each state. Maximum likelihood gives point estimates alone."""
+    """Estimate each state. Maximum likelihood gives point estimates alone."""
     if poll["y"].nunique() == 1:
         raise FitError("The poll is unanimous, so there is nothing to estimate.")
     terms = settings.terms.get(method.removesuffix(BY_POSTERIOR))
@@ -54,15 +54,15 @@ def fit_poll(
 def simulate_batch(
     frame: Stored, settings: ClusterSimulation, batch: int, sampling: Sampling
 ) -> pd.DataFrame:
-    country = Country(state_table(frame), settings, sampling.seed)
+    country = StateStrata(state_table(frame), settings, sampling.seed)
     return simulate(country, settings.cases()[batch :: settings.jobs], sampling)
 
 
-def simulate(country: Country, cases: Iterable[Case], sampling: Sampling) -> pd.DataFrame:
-    """A row for each fit and state. A fit that was `refused` has the reason, and no estimates."""
+def simulate(country: StateStrata, cases: Iterable[Case], sampling: Sampling) -> pd.DataFrame:
+    """Fit every case's polls. A fit that was `refused` has the reason, and no estimates."""
     settings, fits, values = country.settings, [], []
     for case in cases:
-        population = Population(country, case)
+        population = Electorate(country, case)
         frame, truth, wanted = population.frame(), population.truth(), settings.fits_in(case.run)
         polls = {design: population.poll(design) for design in dict(wanted)}
         for design, method in wanted:

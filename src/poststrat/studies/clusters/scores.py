@@ -13,7 +13,7 @@ SETTING = ["varied", "sigma"]
 
 
 def in_order(estimates: pd.DataFrame) -> pd.DataFrame:
-    """An order that does not depend on how the runs were batched."""
+    """Sort the rows, so that their order does not depend on how the runs were batched."""
     return estimates.sort_values(KEYS, kind="stable", ignore_index=True)
 
 
@@ -25,7 +25,7 @@ def evaluate(estimates: Stored, settings: ClusterSimulation) -> dict[str, Any]:
 def score_simulation(
     estimates: pd.DataFrame, settings: ClusterSimulation
 ) -> tuple[pd.DataFrame, str]:
-    """A row for each fit, refused ones too, with the base setting repeated under each `varied`."""
+    """Score each fit, refused ones too, and repeat the base setting under each `varied`."""
     exact = estimates.astype(dict.fromkeys(estimates.select_dtypes("float32"), float))
     reasons = estimates[[*KEYS, "method", "refused"]].drop_duplicates()
     scores = score(exact, KEYS, "state", compare=settings.compare)

@@ -5,15 +5,9 @@ from pathlib import Path
 import pandas as pd
 
 from poststrat.analysis.disclosure import shareable_estimates
-from poststrat.analysis.tiles import mapped
-from poststrat.charts import drawing
-from poststrat.charts.areas import Areas
-from poststrat.charts.drawing import colour_ends, filled, marks, placed
-from poststrat.charts.measure import Measure
-from poststrat.charts.specs import area_map
-from poststrat.core.geography import Geography
+from poststrat.charts.specs import Spec
 from poststrat.io.storage import write_csv, write_text
-from poststrat.report.figures import as_svg, estimates_against_truth
+from poststrat.report.figures import against_truth, state_maps
 from poststrat.report.page import Section, write_page
 from poststrat.studies.outputs import Stored
 from poststrat.studies.scoring import score, summary_table
@@ -23,7 +17,6 @@ SCORES_CAPTION = (
     "compares the MAE with that of mrp. direct has no estimate for an area without respondents. "
     "For the real data, coverage is of intervals widened by the whole survey's own sampling error."
 )
-_MAP_WIDTH = 420
 
 
 def write_demo(real: Stored, synthetic: Stored, truth: Path, tiles: Path, page: Path) -> None:
@@ -76,24 +69,13 @@ def write_demo(real: Stored, synthetic: Stored, truth: Path, tiles: Path, page: 
 
 def _figures(
     table: pd.DataFrame, preferred: str, map_file: Path | None, truth: str
-) -> dict[str, bytes | list[bytes]]:
+) -> dict[str, list[Spec]]:
     method = preferred if preferred in set(table["method"]) else table["method"].iloc[-1]
-    shown = table[table["method"] == method]
-    figures: dict[str, bytes | list[bytes]] = {}
-    if maps := Areas.of(mapped(Geography.of_frame(table, ["state"]), map_file)).maps:
-        shares = Measure(is_share=True)
-        rows = shares.shown(shown[["estimate", "truth"]]).assign(code=shown["state"])
-        spec, ends = (
-            area_map(shares, maps[0], _MAP_WIDTH),
-            colour_ends(rows[["estimate", "truth"]].melt()["value"]),
-        )
-        panels = {
-            f"Estimate ({method})": rows.assign(mark=marks(shown["respondents"])),
-            truth: rows.assign(estimate=rows["truth"]),
-        }
-        figures[f"Estimates by area beside the {truth.lower()}."] = [
-            drawing.as_svg(placed(filled(spec, rows, title), maps[0], ends))
-            for title, rows in panels.items()
-        ]
-    against = estimates_against_truth(shareable_estimates(table), f"{truth} (%)")
-    return figures | {f"Each method against the {truth.lower()}.": as_svg(against)}
+    table = shareable_estimates(table)
+    fit = table[table["method"] == method]
+    maps = {f"Estimate ({method})": fit, truth: fit.assign(estimate=fit["truth"], respondents=None)}
+    figures = {
+        f"Estimates by area beside the {truth.lower()}.": state_maps(maps, map_file),
+        f"Each method against the {truth.lower()}.": [against_truth(table, f"{truth} (%)")],
+    }
+    return {caption: charts for caption, charts in figures.items() if charts}

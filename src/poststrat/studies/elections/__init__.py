@@ -15,7 +15,7 @@ from poststrat.studies.study import Poll, Study
 OWN_SCHEME = ""  # stands for the one that a poll's recipe names
 
 
-class Specification(Settings):
+class ElectionDesign(Settings):
     context: Columns = Field(
         description="State covariates, such as `relig`, `rep_vote` and `dem_lean`."
     )
@@ -38,7 +38,7 @@ class Elections(Study):
     share: Literal["two_party", "all"] = Field(
         description="`all` scores the share of all votes, from the questions `NAME_all`."
     )
-    specifications: dict[Name, Specification] = Field(
+    specifications: dict[Name, ElectionDesign] = Field(
         min_length=1, description="What the methods are given, by name."
     )
 
@@ -46,7 +46,7 @@ class Elections(Study):
         own = [name for each in self.specifications.values() for name in each.methods or []]
         return super().named_methods() + own
 
-    def specifications_for(self, survey: str) -> dict[str, Specification]:
+    def specifications_for(self, survey: str) -> dict[str, ElectionDesign]:
         """A user's own frame comes in one scheme, and cannot be cut again."""
         fixed = self.polls[survey].frame.file
         return {name: x for name, x in self.specifications.items() if not (fixed and x.scheme)}

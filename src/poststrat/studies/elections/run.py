@@ -44,7 +44,7 @@ def estimate_election(
     settings: Elections,
     sampling: Sampling,
 ) -> dict[str, pd.DataFrame]:
-    """Every method's estimates from one poll. Nothing here sees that year's result.
+    """Fit every method to one poll. Nothing here sees that year's result.
 
     `samples` has the poll and its frame in each scheme.
     """
@@ -72,7 +72,7 @@ def estimate_election(
 
 
 def baselines(shares: pd.DataFrame, year: int) -> pd.DataFrame:
-    """Each state's lean in its latest contested elections before `year`; zero if it had none."""
+    """Predict each state's lean from its last contested elections before `year`, or else as 0."""
     states = shares.loc[shares["year"] == year, "state"]
     tables = []
     for method, count in BASELINES.items():
@@ -84,7 +84,7 @@ def baselines(shares: pd.DataFrame, year: int) -> pd.DataFrame:
 def score_elections(
     estimates: pd.DataFrame, results: pd.DataFrame, settings: Elections
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The estimates with the baselines and the truth, and their scores."""
+    """Add the baselines and the truth to the estimates, and score them."""
     shares = true_shares(estimates, results, settings.share)
     runs = []
     for _, run in estimates.groupby(KEYS, sort=False):

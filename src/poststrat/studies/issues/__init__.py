@@ -19,7 +19,7 @@ STATE_MOOD = Path("resources/tables/state_mood.parquet")
 
 
 class Benchmark(Settings):
-    """A table of state scores, or a large survey whose state means serve as such."""
+    """A benchmark is a table of state scores, or a large survey whose state means serve as such."""
 
     questions: Names = Field(description="The questions that it judges.")
     years: list[int] | None = Field(
@@ -50,8 +50,8 @@ class Benchmark(Settings):
         return self
 
 
-class Case(Settings):
-    """The question of Auslen's Figure 1, and the state of his Table 1."""
+class IssueCase(Settings):
+    """This names the question of Auslen's Figure 1, and the state of his Table 1."""
 
     question: Name = Field(description="The question.")
     year: int = Field(description="The year of its polls.")
@@ -68,14 +68,14 @@ class IssueStudy(Study):
         min_length=1, description="What the estimates are set against, by name."
     )
     context: Columns = Field(description="The state covariates.")
-    case: Case = Field(description="The case that is shown in full.")
+    case: IssueCase = Field(description="The case that is shown in full.")
 
     def prepared(self, folder: Folder) -> dict[str, Job]:
         correlates = folder.source_files("state_correlates")[0]
         return {STATE_MOOD.stem: Job("benchmarks.state_mood", {"correlates": correlates})}
 
     def fits(self, folder: Folder) -> dict[str, Job]:
-        """For the polls that are in place and have a benchmark that is too."""
+        """Fit the polls that are in place and have a benchmark that is too."""
         self._refuse_unmatched(folder)
         present, jobs = [self.benchmarks[name] for name in self._benchmark_files(folder)], {}
         for name in folder.present(self.polls):
@@ -108,7 +108,7 @@ class IssueStudy(Study):
         return lines
 
     def _absence(self, folder: Folder, name: str) -> str | None:
-        """What the user has yet to supply for a benchmark, and where to get it."""
+        """Say what the user has yet to supply for a benchmark, and where to get it."""
         benchmark = self.benchmarks[name]
         if benchmark.survey in folder.recipes:
             return folder.absence(str(benchmark.survey))
@@ -118,7 +118,7 @@ class IssueStudy(Study):
         return f"The issue benchmark {name!r} needs {wanted.as_posix()}. {benchmark.obtain}".strip()
 
     def _benchmark_files(self, folder: Folder) -> dict[str, str]:
-        """The table or recoded survey of each benchmark that is in place."""
+        """Find the table or recoded survey of each benchmark that is in place."""
         return {
             name: str(benchmark.file or SURVEY.format(survey=benchmark.survey))
             for name, benchmark in self.benchmarks.items()
@@ -153,10 +153,10 @@ class IssueStudy(Study):
 
 
 class IssueFits(Settings):
-    """What one job fits. No benchmark is part of it."""
+    """This is what one job fits. No benchmark is part of it."""
 
     questions: Names
     methods: Names
     demographics: Columns
     context: Columns
-    case: Case
+    case: IssueCase

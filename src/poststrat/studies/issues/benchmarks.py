@@ -7,16 +7,18 @@ import pandas as pd
 
 from poststrat.core.columns import factor, numbers
 from poststrat.core.errors import DataError, listing
-from poststrat.core.vocabulary import fifty_states, us_states
+from poststrat.core.vocabulary import fifty_states
 from poststrat.io.reading import read_table
 from poststrat.studies.issues import Benchmark
+from poststrat.surveys.areas import state_lookup
+from poststrat.surveys.codes import as_code
 
 # Two points always correlate perfectly.
 FEWEST_STATES = 3
 
 
 def state_mood(correlates: str | Path) -> pd.DataFrame:
-    """Enns and Koch's policy mood as `value`, by state and year. Higher is more liberal."""
+    """Read Enns and Koch's policy mood as `value`, by state and year. Higher is more liberal."""
     table = read_table(correlates, ["st", "year", "mood"]).dropna()
     return table.rename(columns={"st": "state", "mood": "value"})
 
@@ -24,7 +26,7 @@ def state_mood(correlates: str | Path) -> pd.DataFrame:
 def read_benchmark(
     benchmark: Benchmark, path: str | Path, question: str, year: int
 ) -> pd.DataFrame:
-    """`truth` by state, for one question of a poll of `year`. A survey gives `truth_se` too."""
+    """Read `truth` by state, for one question in one year. A survey gives `truth_se` too."""
     if benchmark.survey:
         truth = survey_means(pd.read_parquet(path), question, benchmark.survey)
     else:
@@ -39,7 +41,7 @@ def read_benchmark(
 
 
 def survey_means(survey: pd.DataFrame, question: str, name: str) -> pd.DataFrame:
-    """Weighted means by state, with standard errors from Kish's effective size."""
+    """Take weighted means by state, with standard errors from Kish's effective size."""
     if question not in survey:
         raise DataError(
             f"The benchmark survey {name!r} has no question {question!r}. Add it to the recipe, "
@@ -61,12 +63,19 @@ def _table_scores(benchmark: Benchmark, path: str | Path, question: str, year: i
     table = table.assign(truth=numbers(table, "value", what, gaps=True)).dropna(subset="truth")
     if table.empty:
         raise DataError(f"Column 'value' of the {what} is empty.")
-    table["state"] = _postal_codes(table, what)
+    states = table["state"].map(as_code).map(state_lookup("name"))
+    if len(unknown := table["state"][states.isna()].unique()):
+        raise DataError(
+            f"Column 'state' of the {what} must hold postal codes or names, but has "
+            f"{listing(unknown, 5)}."
+        )
+    table["state"] = states
     wanted = np.ones(len(table), dtype=bool)
     if "year" in table:
         wanted &= numbers(table, "year", what) == year
     if "question" in table:
-        wanted &= _folded(table, "question", what) == question.casefold()
+        asked = factor(table, "question", what)
+        wanted &= np.array([as_code(x) == as_code(question) for x in asked.labels])[asked.codes]
     elif benchmark.same_scale and len(benchmark.questions) > 1:
         raise DataError(f"The {what} holds shares for several questions: add a column 'question'.")
     table = table[wanted]
@@ -78,20 +87,3 @@ def _table_scores(benchmark: Benchmark, path: str | Path, question: str, year: i
             "Divide percentages by 100, or set same_scale to false."
         )
     return table[["state", "truth"]]
-
-
-def _folded(table: pd.DataFrame, name: str, what: str) -> np.ndarray:
-    column = factor(table, name, what)
-    return np.array([label.strip().casefold() for label in column.labels])[column.codes]
-
-
-def _postal_codes(table: pd.DataFrame, what: str) -> pd.Series:
-    states = us_states().set_index("state", drop=False)
-    known = {x.casefold(): code for key in ("state", "name") for code, x in states[key].items()}
-    codes = pd.Series(_folded(table, "state", what), table.index).map(known)
-    if codes.isna().any():
-        raise DataError(
-            f"Column 'state' of the {what} must hold postal codes or names, but has "
-            f"{listing(table['state'][codes.isna()].unique(), 5)}."
-        )
-    return codes

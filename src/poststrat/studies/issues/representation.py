@@ -17,7 +17,7 @@ def who_represents(
     state: str,
     demographics: Sequence[str],
 ) -> pd.DataFrame:
-    """A row for each cluster of `state`, or of the state with the fewest if it has none.
+    """Describe each cluster of `state`, or of the state with the fewest if it has none.
 
     Clusters are numbered afresh, largest first. Respondents in no known cluster share one row,
     without a number.

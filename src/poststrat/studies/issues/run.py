@@ -30,7 +30,7 @@ def estimate_issues(
     fits: IssueFits,
     sampling: Sampling,
 ) -> dict[str, pd.DataFrame]:
-    """One poll's estimates, and who represents the case's state, if it is a poll of the case."""
+    """Fit one poll. If it is a poll of the case, also describe the clusters of the case's state."""
     year, case = survey.year, fits.case
     people = fifty_states(survey.rows)
     frame = with_context(fifty_states(frame), "state", context_file, fits.context, year)
@@ -58,7 +58,7 @@ def estimate_issues(
 def score_issues(
     estimates: pd.DataFrame, files: Mapping[str, str], settings: IssueStudy
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The estimates beside each benchmark in `files`, as `truth`, and their scores."""
+    """Set the estimates beside each benchmark in `files`, as `truth`, and score them."""
     tables, scores = [], []
     for _, run in estimates.groupby(["survey", "question"], sort=False):
         question, year = run["question"].iloc[0], int(run["year"].iloc[0])
@@ -80,7 +80,7 @@ def score_issues(
 
 
 def _centred_mae(table: pd.DataFrame) -> pd.Series:
-    """Net of the mean error, since two wordings of a question differ in level."""
+    """Take the MAE net of the mean error, since two wordings of a question differ in level."""
     error, method = table["estimate"] - table["truth"], table["method"]
     return (error - error.groupby(method).transform("mean")).abs().groupby(method).mean()
 

@@ -75,7 +75,7 @@ def _samples(
 def _scored_areas(
     results: pd.DataFrame, history: pd.DataFrame, survey: Recoded, people: pd.Series, level: str
 ) -> pd.DataFrame:
-    """Those that have both the result and the one before, each also net of the nation's."""
+    """Keep the areas that have this result and the last, and give each net of the nation's."""
     years = {"truth": survey.year, "previous": history["year"].max()}
     shares = results.pivot(index=level, columns="year", values="value")
     table = pd.DataFrame({x: shares[year] for x, year in years.items()} | {"population": people})

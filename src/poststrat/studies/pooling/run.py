@@ -27,7 +27,7 @@ CLUSTER = ["state", "psu"]
 
 
 def split_designs(people: pd.DataFrame, rng: np.random.Generator) -> dict[str, pd.DataFrame]:
-    """Half the respondents of half the clusters, and the two ways to double them.
+    """Draw half the respondents of half the clusters, and double them in two ways.
 
     Clusters are paired by size and one of each pair is drawn, so both additions are about as large.
     """
@@ -48,7 +48,7 @@ def split_designs(people: pd.DataFrame, rng: np.random.Generator) -> dict[str, p
 def _samples(
     name: str, surveys: Sequence[Recoded], question: str, settings: PoolingStudy, seed: int
 ) -> Iterator[tuple[int, dict[str, pd.DataFrame]]]:
-    """Each repeat's designs, of the people who answered."""
+    """Draw each repeat's designs, of the people who answered."""
     names = [name, *([settings.gallup[name].pooled_with] if name in settings.gallup else [])]
     answered = {}
     for each, survey in zip(names, surveys, strict=True):
@@ -77,7 +77,7 @@ def pooling_estimates(
     settings: PoolingStudy,
     sampling: Sampling,
 ) -> pd.DataFrame:
-    """Estimates under each design, from a poll to split, or from a Gallup poll and its partner."""
+    """Fit each design, from a poll to split, or from a Gallup poll and its partner."""
     year = surveys[0].year
     frame = with_context(fifty_states(frame), "state", context_file, settings.context, year)
     tables = []
@@ -100,7 +100,7 @@ def pooling_estimates(
 def score_pooling(
     estimates: pd.DataFrame, results: pd.DataFrame, share: str
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The estimates with the truth, and each design's scores against its base, method by method."""
+    """Add the truth to the estimates, and score each design against its base, method by method."""
     shares = true_shares(estimates, results, share).drop(columns="contested")
     table = estimates.merge(shares, on=["state", "year"])
     # Scoring compares what it finds under `method`, so the two columns trade names for a while.

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 
 from poststrat.analysis.tiles import mapped
-from poststrat.charts.areas import Areas
+from poststrat.charts.areas import Atlas
 from poststrat.charts.drawing import colour_ends, marks
 from poststrat.charts.measure import Measure
 from poststrat.charts.specs import area_map
@@ -22,7 +22,7 @@ HEADINGS = ["State", "Estimate", "Lower", "Upper", "Truth", "Respondents"]
 def chooser_data(
     studies: Mapping[str, Results], recipes: Mapping[str, Recipe]
 ) -> dict[str, object]:
-    areas = Areas.of(mapped(Geography.of_frame(us_states(), ["state"])))
+    areas = Atlas.of(mapped(Geography.of_frame(us_states(), ["state"])))
     titles = {name: recipe.title or name for name, recipe in recipes.items()}
     fits = []
     measures: dict[Measure, int] = {}

@@ -54,7 +54,7 @@ class Dataset(Settings):
     synthetic: bool = False
 
 
-class Measure(Settings):
+class Statistic(Settings):
     statistic: Literal["change", "difference", "wins", "mean", "minimum", "share", "coverage"] = (
         "change"
     )
@@ -74,7 +74,7 @@ class Claim(Settings):
     claim: str
     stated: str = ""
     data: list[str]
-    measure: Measure
+    measure: Statistic
     beside: dict[str, dict[str, Any]] = {}  # changes to the measure, by label
     above: float = -inf
     below: float = inf
@@ -95,7 +95,7 @@ class Claims(SettingsFile):
 
 
 def load_claims() -> Claims:
-    """Those of every study. Each may name the data sets of any other."""
+    """Load the claims of every study. Each may name the data sets of any other."""
     every = Claims(format_version=1)
     for name in outline().studies:
         if (path := STUDIES_DIR / name / "claims.yaml").is_file():
@@ -119,12 +119,12 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class ClaimTester:
     studies: Mapping[str, Results]
     firms: Mapping[str, str]  # by survey
 
-    def find(self, measure: Measure, data: Dataset) -> Finding | None:
-        """None if the results hold nothing to measure."""
+    def find(self, measure: Statistic, data: Dataset) -> Finding | None:
+        """Compute a statistic, or return None if the results hold nothing to compute it from."""
         if data.study not in self.studies:
             return None
         study = self.studies[data.study]
@@ -168,7 +168,7 @@ class Evidence:
             reason = data.if_absent if study else "The study was skipped."
             return row | {"verdict": UNTESTABLE, "note": reason}
         others = {
-            label: self.find(Measure(**measure.model_dump() | changes), data)
+            label: self.find(Statistic(**measure.model_dump() | changes), data)
             for label, changes in claim.beside.items()
         }
         units = found.interval.units
@@ -186,7 +186,7 @@ class Evidence:
         }
 
     def claims(self, wanted: Claims) -> pd.DataFrame:
-        """Each claim on the first of its data sets that the results hold."""
+        """Judge each claim on the first of its data sets that the results hold."""
         rows = []
         for claim in wanted.claims:
             tried = [self.judge(claim, wanted.datasets[name]) for name in claim.data]
@@ -194,14 +194,19 @@ class Evidence:
         return pd.DataFrame(rows, columns=CLAIM_COLUMNS).astype({"units": "Int64"})
 
     def targets(self, wanted: Claims) -> pd.DataFrame:
-        """Each target on every one of its data sets."""
+        """Judge each target on every one of its data sets."""
         rows = [self.judge(x, wanted.datasets[name]) for x in wanted.targets for name in x.data]
         table = pd.DataFrame(rows, columns=TARGET_COLUMNS)
         return table.astype({"units": "Int64", "met": "boolean"})
 
 
-def _pairs(table: pd.DataFrame, measure: Measure, keys: list[str]) -> pd.DataFrame:
-    """A row for each fit, with its score in `ours` and that of its twin in `against`."""
+def tally(claims: pd.DataFrame, whose: str = "") -> str:
+    counts = ", ".join(f"{n} {word}" for word, n in claims["verdict"].value_counts().items())
+    return f"Of {whose}{len(claims)} claims: {counts}."
+
+
+def _pairs(table: pd.DataFrame, measure: Statistic, keys: list[str]) -> pd.DataFrame:
+    """Pair each fit's score, in `ours`, with that of its twin in `against`."""
     if table.empty or measure.column not in table:
         return table[:0]
     table = table.dropna(subset=measure.column)
@@ -214,7 +219,7 @@ def _pairs(table: pd.DataFrame, measure: Measure, keys: list[str]) -> pd.DataFra
     return ours.merge(twins, on=shared, validate="one_to_one")
 
 
-def _interval(pairs: pd.DataFrame, measure: Measure, over: list[str]) -> Interval:
+def _interval(pairs: pd.DataFrame, measure: Statistic, over: list[str]) -> Interval:
     statistic, top, bottom = measure.statistic, pairs["ours"], pd.Series(1.0, pairs.index)
     if statistic == "change":
         bottom = pairs["against"]

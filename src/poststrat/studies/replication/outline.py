@@ -18,13 +18,13 @@ class Outline(SettingsFile):
 
 
 def place_in(order: list[str]) -> Callable[[str], int]:
-    """A key for sorting, under which whatever is not listed comes last."""
+    """Make a key for sorting, under which whatever is not listed comes last."""
     return lambda name: order.index(name) if name in order else len(order)
 
 
 @cache
 def outline() -> Outline:
-    """report.yaml, with each study's own part."""
+    """Load report.yaml, with each study's own part."""
     shared = load(Outline, Path(__file__).with_name("report.yaml"))
     for entry in STUDIES.values():
         shared.tables.update(entry.tables)

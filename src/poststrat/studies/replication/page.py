@@ -6,14 +6,13 @@ from pathlib import Path
 import pandas as pd
 
 from poststrat.io.storage import FORMAT_VERSION, write_csv, write_text
-from poststrat.report.figures import as_svg
 from poststrat.report.fits import OWN, wording
 from poststrat.report.page import Section, write_page
 from poststrat.report.verdicts import RULE
 from poststrat.studies.registry import STUDIES
 from poststrat.studies.replication import provenance
 from poststrat.studies.replication.chooser import chooser_data
-from poststrat.studies.replication.claims import Evidence, load_claims
+from poststrat.studies.replication.claims import ClaimTester, load_claims, tally
 from poststrat.studies.replication.database import write_database
 from poststrat.studies.replication.outline import outline
 from poststrat.studies.replication.plots import SMALL, study_plots
@@ -34,7 +33,9 @@ def write_replication(names: list[str], skipped: str, preset: str, page: Path) -
     studies = {name: read_results(folder / name) for name in outline().studies if name in names}
     surveys = {x for study in studies.values() for x in study.scores.get("survey", [])}
     recipes = {x: load_recipe(path) for x, path in recipe_paths().items() if x in surveys}
-    evidence = Evidence(studies, {x: y.firm for x, y in recipes.items() if isinstance(y.firm, str)})
+    evidence = ClaimTester(
+        studies, {x: y.firm for x, y in recipes.items() if isinstance(y.firm, str)}
+    )
     wanted, versions = load_claims(), provenance.versions()
     public_skipped = provenance.without_folders(skipped)
     about = {"format_version": FORMAT_VERSION, "preset": preset, "versions": versions}
@@ -61,17 +62,12 @@ def write_replication(names: list[str], skipped: str, preset: str, page: Path) -
     write_database(studies, tables, folder)
     for name in ("claims", "auto_targets"):
         write_csv(tables[name], folder / f"{name}.csv")
-    lines = [warning, _tally(tables["claims"]), f"Report: {page}", skipped]
+    lines = [warning, tally(tables["claims"]), f"Report: {page}", skipped]
     write_text("\n".join(filter(None, lines)), folder / "replicate/summary.txt")
 
 
-def _tally(claims: pd.DataFrame) -> str:
-    counts = claims["verdict"].value_counts().items()
-    return f"Of {len(claims)} claims: {', '.join(f'{n} {word}' for word, n in counts)}."
-
-
 def _lines(table: pd.DataFrame, *columns: str) -> list[str]:
-    """Cells of several lines, of which the page plays down all but the first."""
+    """Make cells of several lines, of which the page plays down all but the first."""
     texts = table[list(columns)].astype(object).fillna("")
     return ["\n".join(filter(None, row)) or "-" for row in texts.to_numpy()]
 
@@ -92,7 +88,7 @@ def _claims(claims: pd.DataFrame) -> Section:
     }
     caption = "claims.csv holds this table."
     return Section(
-        "The papers' claims", [_tally(claims), RULE, GLOSSARY], "", {caption: pd.DataFrame(shown)}
+        "The papers' claims", [tally(claims), RULE, GLOSSARY], "", {caption: pd.DataFrame(shown)}
     )
 
 
@@ -129,7 +125,7 @@ def _study(study: Results, preset: str) -> Section:
         study.about.title,
         [study.about.text, *[MODELLED] * modelled],
         "Synthetic data" if study.about.synthetic else "Modelled frames" * modelled,
-        figures={plot.caption: as_svg(plot.figure) for plot in study_plots(study, preset)},
+        figures={plot.caption: plot.charts for plot in study_plots(study, preset)},
         texts={"Mean scores": provenance.without_folders(study.summary)},
     )
     study.own("add_to_section", lambda *_: None)(section, study)

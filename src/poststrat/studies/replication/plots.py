@@ -1,34 +1,34 @@
 """Each study's figures, marked with what a reader must know if one travels alone."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
-from poststrat.report.figures import style
-from poststrat.report.panels import CORRELATION, MAE, Plot, dot_panels, save_plots
+from poststrat.charts.drawing import save
+from poststrat.io.storage import write_csv
+from poststrat.report.figures import CORRELATION, MAE, Plot, dot_panels
 from poststrat.studies.results import Results, read_results
 
 SMALL = "Small preset: a check of the workflow, and no evidence."
 
 
 def write_figures(preset: str, figures: Path) -> None:
-    save_plots(study_plots(read_results(figures.parent), preset), figures)
+    figures.mkdir(parents=True, exist_ok=True)
+    for plot in study_plots(read_results(figures.parent), preset):
+        write_csv(plot.numbers, figures / f"{plot.name}.csv")
+        save(plot.charts, figures / plot.name, ["pdf", "png"])
 
 
-@style()
-def study_plots(study: Results, preset: str) -> list[Plot]:
-    plots = []
-    for plot in study.own("plots", _mean_scores)(study):
+def study_plots(study: Results, preset: str) -> Iterator[Plot]:
+    for plot in (x for x in study.own("plots", _mean_scores)(study) if x.charts):
         synthetic = study.about.synthetic or "synthetic" in plot.name
-        mark = "Synthetic data. " if synthetic else ""
-        if warning := mark + (SMALL if preset == "small" else ""):
-            plot.figure.suptitle(warning, x=0.005, ha="left", fontsize=8, color="#555555")
+        mark = "Synthetic data. " * synthetic
+        if warning := mark + SMALL * (preset == "small"):
+            for chart in plot.charts:
+                chart["title"] = chart.get("title", {"text": " "}) | {"subtitle": warning}
         numbers = plot.numbers.assign(synthetic=synthetic, preset=preset)
-        plots.append(replace(plot, caption=mark + plot.caption, numbers=numbers))
-    return plots
+        yield Plot(plot.name, mark + plot.caption, numbers, plot.charts)
 
 
 def _mean_scores(study: Results) -> Iterator[Plot]:
-    scores = study.scores.assign(score="mean")
-    drawn = dot_panels(scores, ["method"], ["score"], [MAE, CORRELATION], bars=False)
+    drawn = dot_panels(study.scores.assign(score="mean"), ["method"], ["score"], [MAE, CORRELATION])
     yield Plot("methods", "Each method's scores, averaged over all its fits.", *drawn)

@@ -16,7 +16,7 @@ from poststrat.surveys.recipe import Recipe
 
 LIBRARIES = [
     *("poststrat", "snakemake", "numpy", "scipy", "pandas", "duckdb"),
-    *("scikit-learn", "lightgbm", "matplotlib"),
+    *("scikit-learn", "lightgbm", "vl-convert-python"),
 ]
 _FOLDERS = re.compile(r"""(?<![^\s'"(\[])(?:/|[A-Za-z]:\\)(?:[^/\\\n,;:]+[/\\])+""")
 
@@ -32,7 +32,7 @@ def versions() -> str:
 
 
 def sources(recipes: Mapping[str, Recipe]) -> pd.DataFrame:
-    """Every pinned public file, and the files that the user supplied for these surveys."""
+    """List every pinned public file, and the files that the user supplied for these surveys."""
     rows = [
         [name, file.name, file.sha256, source.citation, source.licence]
         for name, source in load_registry().standard().items()

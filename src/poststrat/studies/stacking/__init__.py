@@ -27,7 +27,7 @@ class StackingSimulation(Study):
     )
 
     def fits(self, folder: Folder) -> dict[str, Job]:
-        """Two jobs for each rho: the odd runs, and the even ones."""
+        """Make two jobs for each rho: the odd runs, and the even ones."""
         settings, runs = self.model_copy(update={"compare": {}}), list(range(1, self.runs + 1))
         return {
             f"runs/{rho}_{first}": Job(

@@ -2,13 +2,7 @@
 
 from collections.abc import Iterator
 
-from poststrat.report.figures import estimates_against_truth
-from poststrat.report.panels import (
-    CORRELATION,
-    Axis,
-    Plot,
-    line_panels,
-)
+from poststrat.report.figures import CORRELATION, Axis, Plot, against_truth, line_panels
 from poststrat.studies.results import Results, select
 
 PAPER_RHO = 0.4
@@ -25,11 +19,11 @@ def plots(study: Results) -> Iterator[Plot]:
     yield Plot(
         "ornstein_figure_1",
         f"After Ornstein's Figure 1: the first run at theta {run['theta']:g}, rho {run['rho']:g}.",
-        estimates_against_truth(rows, "True mean", scale=1),
         rows[[*run, "method", "state", "estimate", "lower", "upper", "truth"]],
+        [against_truth(rows, "True mean", scale=1)],
     )
     yield Plot(
         "ornstein_figure_2",
         "After Ornstein's Figure 2: means over the runs, as the interactions grow.",
-        *line_panels(scores, "theta", "theta", [CORRELATION, Axis("mae", "MAE", 1)], "rho"),
+        *line_panels(scores, "theta", "theta", [CORRELATION, Axis("mae", "MAE", 1)], ["rho"]),
     )

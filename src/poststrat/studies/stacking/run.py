@@ -18,8 +18,8 @@ from poststrat.surveys.recoded import Recoded
 KEYS = StackingSimulation.run_keys
 
 
-class Population:
-    """Units of equal size. The outcome is `additive + theta * interaction` for any theta."""
+class LatentPopulation:
+    """Units are of equal size. The outcome is `additive + theta * interaction` for any theta."""
 
     def __init__(self, settings: StackingSimulation, rho: float, rng: np.random.Generator) -> None:
         units, people = settings.units, settings.units * settings.unit_size
@@ -55,11 +55,11 @@ class Population:
 def simulate(
     settings: StackingSimulation, rho: float, runs: Sequence[int], sampling: Sampling
 ) -> pd.DataFrame:
-    """Estimates and truth for each run. All values of theta share a run's people and sample."""
+    """Fit each run's sample. All values of theta share a run's people and sample."""
     tables = []
     for run in runs:
         rng = np.random.default_rng([sampling.seed, round(rho * 10**6), run])
-        population = Population(settings, rho, rng)
+        population = LatentPopulation(settings, rho, rng)
         rows = rng.choice(len(population.unit), settings.sample_size, replace=False)
         frame = population.frame()
         for theta in settings.thetas:

@@ -19,7 +19,7 @@ CCES_COVARIATES = {
 
 
 def survey_context(path: str | Path, states: Stored) -> pd.DataFrame:
-    """The six state covariates that come with a large survey, and the states' coordinates."""
+    """Read the six state covariates of a large survey, and add the states' coordinates."""
     table = read_r_table(path).rename(columns=CCES_COVARIATES)
     names = BH_COVARIATES if "pvote" in table else list(CCES_COVARIATES.values())
     return (

@@ -3,16 +3,10 @@
 from collections.abc import Iterator
 
 import pandas as pd
-from matplotlib.figure import Figure
 
-from poststrat.charts.specs import BLUE, GREY
-from poststrat.report.figures import WIDTH, style
-from poststrat.report.panels import (
-    CORRELATION,
-    MAE,
-    Plot,
-    line_panels,
-)
+from poststrat.charts.panels import scatter
+from poststrat.charts.specs import Spec
+from poststrat.report.figures import CORRELATION, MAE, Axis, Plot, line_panels
 from poststrat.studies.results import Results, models
 
 
@@ -20,21 +14,19 @@ def plots(study: Results) -> Iterator[Plot]:
     wide = study.scores.pivot(index=study.keys, columns="method", values=["correlation", "mae"])
     methods = set(study.scores["method"])
     if "srp" in methods and (baselines := [x for x in ("mrp_ml", "mrp") if x in methods]):
-        wide.columns = pd.Index(["_".join(column) for column in wide.columns])
+        wide = wide.set_axis(["_".join(column) for column in wide.columns], axis=1).reset_index()
         yield Plot(
             "ornstein_figure_3",
             f"After Ornstein's Figure 3: srp against {baselines[0]}, a point for each subsample.",
-            _against(wide.reset_index(), baselines[0]),
-            wide.reset_index(),
+            wide,
+            [_against(wide, baselines[0], axis) for axis in (CORRELATION, MAE)],
         )
-    fitted = models(study.scores)
-    if len(fitted):
-        yield Plot(
-            "ornstein_figure_4",
-            "After Ornstein's Figure 4: means over items and subsamples. His MRP is mrp_ml. At "
-            "n = 5,000 he found correlations of 0.68 for MRP and 0.72 for SRP, on other items.",
-            *line_panels(fitted, "size", "Respondents", [CORRELATION, MAE]),
-        )
+    yield Plot(
+        "ornstein_figure_4",
+        "After Ornstein's Figure 4: means over items and subsamples. His MRP is mrp_ml. At "
+        "n = 5,000 he found correlations of 0.68 for MRP and 0.72 for SRP, on other items.",
+        *line_panels(models(study.scores), "size", "Respondents", [CORRELATION, MAE]),
+    )
 
 
 def add_measures(scores: pd.DataFrame, study: Results) -> pd.DataFrame:
@@ -44,18 +36,9 @@ def add_measures(scores: pd.DataFrame, study: Results) -> pd.DataFrame:
     return scores.assign(hard=by_item < by_item.median())
 
 
-@style()
-def _against(wide: pd.DataFrame, baseline: str) -> Figure:
-    sizes = wide.groupby("size")
-    figure = Figure(figsize=(WIDTH, 5.6))
-    grid = figure.subplots(2, len(sizes), squeeze=False)
-    for pair, (size, rows) in zip(grid.T, sizes, strict=True):
-        for axes, panel in zip(pair, [CORRELATION, MAE], strict=True):
-            x, y = (panel.scale * rows[f"{panel.column}_{name}"] for name in (baseline, "srp"))
-            wins = (y < x if panel is MAE else y > x).mean()
-            axes.scatter(x, y, s=12, color=BLUE, alpha=0.6, lw=0)
-            ends = [min(x.min(), y.min()), max(x.max(), y.max())]
-            axes.plot(ends, ends, color=GREY, lw=0.8)
-            axes.set(xlabel=f"{panel.label}, {baseline}", ylabel="srp", box_aspect=1)
-            axes.set_title(f"n = {size:,}: srp better in {wins:.0%}", fontsize=9)
-    return figure
+def _against(wide: pd.DataFrame, baseline: str, axis: Axis) -> Spec:
+    x, y = (axis.scale * wide[f"{axis.column}_{name}"] for name in (baseline, "srp"))
+    wins = (y < x if axis is MAE else y > x).groupby(wide["size"]).mean()
+    titles = {size: f"n = {size:,}: srp better in {share:.0%}" for size, share in wins.items()}
+    rows = wide.assign(x=x, estimate=y, panel=wide["size"].map(titles)).sort_values("size")
+    return scatter(rows, f"{axis.label}, {baseline}", f"{axis.label}, srp", 2)

@@ -27,7 +27,7 @@ def subsample_estimates(
     repeats: int,
     sampling: Sampling,
 ) -> pd.DataFrame:
-    """Estimates from each subsample, with their `truth`."""
+    """Fit each subsample, and add the `truth`."""
     item, tables = read_item(survey, question, large, context_file), []
     roles: dict[str, Any] = {"demographics": large.demographics, "context": large.context}
     for size, repeat, sample in item.samples(sizes, repeats, sampling.seed):
