@@ -22,11 +22,11 @@ import pyarrow.parquet
 from poststrat.frames.build import write_frame
 from poststrat.frames.database import write_database
 from poststrat.frames.place_table import PLACE_COLUMNS
-from poststrat.frames.products import build
-from poststrat.frames.public.assumptions import SOURCES, YEARS
-from poststrat.frames.public.parsing import parse_source
-from poststrat.frames.public.places import harmonise_public
-from poststrat.frames.requests import ContextRequest, FrameRequest
+from poststrat.frames.us.assumptions import SOURCES, YEARS
+from poststrat.frames.us.decennial.places import harmonise_public
+from poststrat.frames.us.products import build
+from poststrat.frames.us.requests import ContextRequest, FrameRequest
+from poststrat.frames.us.tables import parse_source
 from poststrat.sources.download import fetch_source
 from poststrat.sources.registry import load_registry
 

@@ -1,29 +1,7 @@
-# When the lines of districts and counties changed. docs/reference/areas.md explains how this is used.
+# How the districts and counties of one year map to another's. us_levels.yaml says when lines changed.
 format_version: 1
 
 districts:
-  # The years whose lines are known. An odd year has those of the election before it.
-  years: [2008, 2025]
-  # After a census every state redraws, but for these, which had one district before and after.
-  kept_after_census:
-    2012: [AK, DC, DE, MT, ND, SD, VT, WY]
-    2022: [AK, DC, DE, ND, SD, VT, WY]
-  redrawn:
-    2016: [FL, NC, VA]
-    2018: [PA]
-    2020: [NC]
-    2024: [AL, GA, LA, NC, NY]
-  # Of the states with more than one, from each apportionment.
-  seats:
-    2012: {AL: 7, AZ: 9, AR: 4, CA: 53, CO: 7, CT: 5, FL: 27, GA: 14, HI: 2, ID: 2, IL: 18, IN: 9,
-           IA: 4, KS: 4, KY: 6, LA: 6, ME: 2, MD: 8, MA: 9, MI: 14, MN: 8, MS: 4, MO: 8, NE: 3,
-           NV: 4, NH: 2, NJ: 12, NM: 3, NY: 27, NC: 13, OH: 16, OK: 5, OR: 5, PA: 18, RI: 2, SC: 7,
-           TN: 9, TX: 36, UT: 4, VA: 11, WA: 10, WV: 3, WI: 8}
-    2022: {AL: 7, AZ: 9, AR: 4, CA: 52, CO: 8, CT: 5, FL: 28, GA: 14, HI: 2, ID: 2, IL: 17, IN: 9,
-           IA: 4, KS: 4, KY: 6, LA: 6, ME: 2, MD: 8, MA: 9, MI: 13, MN: 8, MS: 4, MO: 8, MT: 2,
-           NE: 3, NV: 4, NH: 2, NJ: 12, NM: 3, NY: 26, NC: 14, OH: 15, OK: 5, OR: 6, PA: 17, RI: 2,
-           SC: 7, TN: 9, TX: 38, UT: 4, VA: 11, WA: 10, WV: 2, WI: 8}
-
   # No pinned file has the outlines of some states' districts in 2012-21. Two unconfirmed lists
   # stand in, only to start a frame's fit and to fill covariates. Both are tested against counts.
   # The first is the district of 2018 that is most like each earlier one, if not its namesake.
@@ -52,7 +30,6 @@ districts:
     NC-13: [Alamance, Caswell, Chatham, Davidson, Davie, Iredell, Lee, Person, Randolph, Rowan]
 
 counties:
-  years: [2010, 2028]
   # A county has today's code in every year, and a city that has joined one counts with it.
   current_codes:
     "02270": "02158"  # Wade Hampton is Kusilvak

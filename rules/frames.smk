@@ -1,5 +1,5 @@
 from poststrat.analysis.frames import FRAME, OWN_FRAME, PLACES, all_frames, own_frames, plain_places
-from poststrat.frames.public.assumptions import SOURCES as FRAME_SOURCES
+from poststrat.frames.us.assumptions import SOURCES as FRAME_SOURCES
 from poststrat.layout import SOURCES
 
 own_choices = own_frames(settings)
@@ -7,7 +7,7 @@ wanted_frames = list(dict.fromkeys([*all_frames(settings.frames), *own_choices, 
 plain_sources = ["synthetic", *(source for source, x in settings.frames.items() if x.areas)]
 
 tidy = lambda w: Job(
-    "frames.public.parsing.parse_source",
+    "frames.us.tables.parse_source",
     arguments={"name": w.source, "sources_folder": SOURCES},
     also_reads=folder.source_files(w.source),
 )
@@ -27,7 +27,7 @@ use rule job as tidy_source with:
 
 
 harmonise_public = lambda w: Job(
-    "frames.public.places.harmonise_public",
+    "frames.us.decennial.places.harmonise_public",
     arguments={"tidy_folder": "resources/tidy", "year": w.year},
     also_reads=expand(rules.tidy_source.output, source=FRAME_SOURCES),
 )

@@ -1,5 +1,5 @@
 from poststrat.analysis.plan import ELECTION_RESULTS, STATE_CONTEXT
-from poststrat.frames.requests import STATE_SOURCES
+from poststrat.frames.us.registry import us_level
 from poststrat.layout import SOURCES
 
 # A download follows its pins alone, so that neither an upgrade nor lost records repeat it.
@@ -30,7 +30,7 @@ for name in folder.registry.sources:
 tabulate_states = lambda w: Job(
     "analysis.state_tables.state_tables",
     arguments={"sources_folder": SOURCES},
-    also_reads=[*map(folder.source_files, STATE_SOURCES)],
+    also_reads=[*map(folder.source_files, us_level("state").sources["covariates"])],
 )
 
 

@@ -83,8 +83,8 @@ def mirror():
 @pytest.fixture(scope="session")
 def public_folders(mirror, pytestconfig):
     """Folders of fetched and of parsed sources, which are kept until what makes them changes."""
-    makers = [*PACKAGE_DIR.glob("frames/*/parsing.py"), *PACKAGE_DIR.glob("io/*.py")]
-    makers += [PACKAGE_DIR / f"frames/areas/{name}.py" for name in ("codes", "plane")]
+    makers = [*PACKAGE_DIR.glob("frames/us/parsing/*.py"), *PACKAGE_DIR.glob("io/*.py")]
+    makers += [PACKAGE_DIR / f"frames/us/{name}.py" for name in ("codes", "plane")]
     makers += [CONFIG_DIR / f"{name}.yaml" for name in ("sources", "boundaries", "public_frames")]
     folder = pytestconfig.cache.mkdir(f"public-{digest(*sorted(map(checksum, makers)))}")
     return folder / "sources", folder / "tidy"

@@ -21,10 +21,10 @@ if TYPE_CHECKING:
     from poststrat.estimators.fit import fit, load
     from poststrat.estimators.model import Model
     from poststrat.estimators.results import Estimates
-    from poststrat.frames.areas.lines import differing_states
     from poststrat.frames.counted import as_frame
     from poststrat.frames.extension import extend_frame, rake_frame
-    from poststrat.frames.loading import (
+    from poststrat.frames.us.lines import differing_states
+    from poststrat.frames.us.loading import (
         load_context,
         load_frame,
         load_neighbours,
@@ -68,18 +68,18 @@ _MODULES = {
     "Model": "estimators.model",
     "as_frame": "frames.counted",
     "calibrate": "estimators.calibration",
-    "differing_states": "frames.areas.lines",
+    "differing_states": "frames.us.lines",
     "compare": "estimators.compare",
     "estimate": "estimators.estimate",
     "estimate_draws": "estimators.estimate",
     "example": "analysis.example",
     "extend_frame": "frames.extension",
-    "load_context": "frames.loading",
-    "load_frame": "frames.loading",
-    "load_neighbours": "frames.loading",
-    "load_results": "frames.loading",
-    "load_shapes": "frames.loading",
-    "load_strata": "frames.loading",
+    "load_context": "frames.us.loading",
+    "load_frame": "frames.us.loading",
+    "load_neighbours": "frames.us.loading",
+    "load_results": "frames.us.loading",
+    "load_shapes": "frames.us.loading",
+    "load_strata": "frames.us.loading",
     "fit": "estimators.fit",
     "load": "estimators.fit",
     "rake_frame": "frames.extension",

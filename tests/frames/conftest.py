@@ -7,9 +7,9 @@ import pytest
 from scipy.special import expit, softmax
 
 from poststrat.frames.plain_tables import harmonise_plain_tables
-from poststrat.frames.products import build
-from poststrat.frames.requests import ShapesRequest
-from poststrat.frames.tidy import Tables
+from poststrat.frames.us.products import build
+from poststrat.frames.us.requests import ShapesRequest
+from poststrat.frames.us.tables import SourceTables
 from poststrat.sources.download import fetch_source
 from poststrat.sources.registry import load_registry
 
@@ -96,7 +96,7 @@ def tables(public_folders):
     names += ["election_results", "state_covariates", "state_correlates"]
     for name in names:
         fetch_source(name, public_folders[0])
-    return Tables(names, *public_folders)
+    return SourceTables(names, *public_folders)
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from poststrat.core.errors import DataError
 from poststrat.frames.checks import compare_shares
-from poststrat.frames.raking import Margin, approach, rake, take_part
+from poststrat.frames.raking import Margin, rake, rake_subpopulation, rake_towards
 
 ROWS, COLUMNS = np.array([[30.0], [70.0]]), np.array([[10.0, 40.0, 50.0]])
 
@@ -44,7 +44,7 @@ def test_impossible_margins_are_named(seed, columns, message):
 
 def test_a_margin_in_wider_bands_and_with_gaps():
     totals = np.array([[30.0, 5.0], [np.nan, 8.0]])
-    fitted = approach(
+    fitted = rake_towards(
         np.array([[1.0, 2, 1], [3, 4, 1]]), [Margin(totals, bands={1: np.r_[0, 0, 1]})]
     )
     assert np.allclose(fitted, [[10, 20, 5], [3, 4, 8]])
@@ -57,7 +57,7 @@ def test_a_part_meets_its_margins_and_keeps_its_odds_ratios(seed):
     shifted = odds * rng.lognormal(0, 1, (6, 1)) * rng.lognormal(0, 1, (1, 4))
     truth = whole * shifted / (1 + shifted)
     margins = [Margin(truth.sum(axis, keepdims=True)) for axis in (0, 1)]
-    assert np.allclose(take_part(whole, odds, margins, rounds=60), truth, rtol=1e-4)
+    assert np.allclose(rake_subpopulation(whole, odds, margins, rounds=60), truth, rtol=1e-4)
 
 
 def test_a_share_that_is_missed_or_unknown_fails_its_check():

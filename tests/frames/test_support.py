@@ -5,7 +5,7 @@ import pytest
 from poststrat import estimate, extend_frame, fit, rake_frame
 from poststrat.core.errors import DataError
 from poststrat.frames.support import refuse_unsupported_groups
-from poststrat.frames.synthetic import generate_country
+from poststrat.studies.demo.country import generate_country
 
 MODEL = ["state", "race", "sex", "age", "party"]
 

@@ -4,7 +4,7 @@ import pytest
 
 from poststrat.frames.build import build_frame
 from poststrat.frames.plain_tables import harmonise_plain_tables
-from poststrat.frames.synthetic import generate_country, write_country
+from poststrat.studies.demo.country import generate_country, write_country
 
 CELL = ["state", "region", "stratum", "race", "sex", "age", "educ"]
 

@@ -5,7 +5,7 @@ from poststrat import DataError
 from poststrat.analysis.context import with_context
 from poststrat.analysis.state_tables import democratic_shares, state_tables
 from poststrat.core.vocabulary import fifty_states
-from poststrat.frames.requests import STATE_SOURCES
+from poststrat.frames.us.registry import us_level
 from poststrat.sources.download import fetch_source
 from poststrat.studies.elections.run import baselines
 
@@ -40,7 +40,7 @@ def test_baselines_use_earlier_contested_elections_alone():
 
 
 def test_the_real_tables_match_published_figures(mirror, tmp_path):
-    for name in STATE_SOURCES:
+    for name in us_level("state").sources["covariates"]:
         fetch_source(name, tmp_path)
     results, context = state_tables(tmp_path).values()
     totals = results.groupby("year")["total"].sum()

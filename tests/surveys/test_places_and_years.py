@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from poststrat.core.errors import ConfigError, DataError
-from poststrat.frames.areas.lines import seats
+from poststrat.frames.us.registry import us_level
 from poststrat.surveys.pooling import pool
 from poststrat.surveys.recipe import load_recipe
 from poststrat.surveys.recode import recode
@@ -77,7 +77,9 @@ def test_areas_that_cannot_be_are_refused(read, lines, code, problem):
 
 
 def test_each_apportionment_has_435_seats_and_dcs():
-    assert [sum(seats(year).values()) for year in (2010, 2012, 2021, 2024)] == [0, 436, 436, 436]
+    assert [
+        sum(us_level("district").seats_in(year).values()) for year in (2010, 2012, 2021, 2024)
+    ] == [0, 436, 436, 436]
 
 
 def test_another_countrys_areas(read, tmp_path):

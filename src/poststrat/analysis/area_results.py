@@ -12,8 +12,8 @@ from poststrat.core.columns import numbers
 from poststrat.core.errors import DataError, listing
 from poststrat.core.geography import Geography
 from poststrat.estimators.history import values_by_area
-from poststrat.frames.areas.lines import require_recorded_lines
 from poststrat.frames.refusals import refuse
+from poststrat.frames.us.lines import require_recorded_lines
 from poststrat.io.reading import read_table
 from poststrat.io.request import ROW_NAMES
 from poststrat.multilevel.families import Family

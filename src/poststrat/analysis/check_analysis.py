@@ -36,6 +36,7 @@ from poststrat.estimators.admission import admit
 from poststrat.estimators.methods import DIRECT
 from poststrat.estimators.request import Request
 from poststrat.estimators.unsampled import unsampled_note
+from poststrat.frames.us.registry import us_level
 from poststrat.multilevel.families import BINOMIAL, CATEGORICAL, GAUSSIAN
 from poststrat.multilevel.prediction import require_levels
 from poststrat.multilevel.response import Response
@@ -113,12 +114,12 @@ class AnalysisCheck:
             if not can_request:
                 self._match_declared_levels(frames[plan.years[0]])
             tables = [file_of(x.table) for each in plan.covariates.values() for x in each]
-            if is_real or plan.area != "county":
+            if is_real or us_level(plan.area).is_listed:
                 described = self._read(tables, lambda: with_covariates(plan, frames or {}))
                 frames, has_context = described or frames, bool(described)
             frame = stacked(plan, frames, surveys)
             geography = geography_of(plan, frame)
-        knows_areas = frame is not None and (is_real or plan.area != "county")
+        knows_areas = frame is not None and (is_real or us_level(plan.area).is_listed)
         if knows_areas:
             files = [file_of(plan.map)] if plan.map else []
             geography = self._read(files, partial(with_map, plan, geography)) or geography

@@ -11,12 +11,12 @@ from poststrat.analysis.inputs import Frames, read_frames
 from poststrat.analysis.plan import Plan
 from poststrat.core.strata import load_schemes
 from poststrat.core.vocabulary import shipped_levels, us_states
-from poststrat.frames.areas.lines import districts, postal_by_fips
 from poststrat.frames.build import build_frame
 from poststrat.frames.own import read_own_frame
 from poststrat.frames.plain_tables import harmonise_plain_tables
-from poststrat.frames.public.assumptions import load_assumptions
-from poststrat.frames.requests import FIRST_FOUR_RACE_YEAR
+from poststrat.frames.us.assumptions import load_assumptions
+from poststrat.frames.us.registry import postal_by_fips, us_level
+from poststrat.frames.us.requests import FIRST_FOUR_RACE_YEAR
 from poststrat.surveys.recoded import Recoded
 
 
@@ -64,14 +64,14 @@ def public_stand_ins(plan: Plan, surveys: Iterable[Recoded]) -> Frames:
 
 
 def _areas(plan: Plan, surveys: Iterable[Recoded]) -> pd.DataFrame:
-    """Without a download, no counties are known but the polls' own."""
-    states = us_states()[["state", "region"]]
-    if plan.area == "district":
-        pairs = [(district, district[:2]) for district in districts(plan.lines or 0)]
-    elif plan.area == "county":
-        polled = {x for survey in surveys for x in survey.rows.get("county", pd.Series()).dropna()}
-        counties = sorted(polled | {f"{code}000" for code in postal_by_fips()})
-        pairs = [(county, postal_by_fips()[county[:2]]) for county in counties]
-    else:
+    """Without a download, the areas of an unlisted level are the polls' own, and one per state."""
+    level, states = us_level(plan.area), us_states()[["state", "region"]]
+    if not level.divides_states:
         return states
-    return pd.DataFrame(pairs, columns=[plan.area, "state"]).merge(states)
+    if level.is_listed:
+        pairs = [(code, code[:2]) for code in level.seat_codes(plan.lines or 0)]
+    else:
+        pairs = [(f"{code}000", state) for code, state in postal_by_fips().items()]
+        for rows in (survey.rows.reindex(columns=[plan.area, "state"]) for survey in surveys):
+            pairs += rows.dropna().drop_duplicates().itertuples(index=False, name=None)
+    return pd.DataFrame(sorted(set(pairs)), columns=[plan.area, "state"]).merge(states)

@@ -11,6 +11,7 @@ from poststrat.analysis.settings import TURNOUT, Extension
 from poststrat.core.columns import levels_present
 from poststrat.core.errors import ConfigError, DataError, listing
 from poststrat.frames.extension import extend_frame
+from poststrat.frames.us.registry import divides_states
 from poststrat.surveys.recoded import Recoded
 
 PARTIES = {"democrat", "republican"}
@@ -98,7 +99,7 @@ def _of_election(
 def _vote_shares(plan: Plan, frame: pd.DataFrame, election: int) -> pd.DataFrame:
     """By area: each party's share of the votes, and the votes' share of the frame."""
     own = _results(plan, frame, plan.area, election)
-    states = frame.groupby(plan.area)["state"].first() if plan.area != "state" else own.index
+    states = frame.groupby(plan.area)["state"].first() if divides_states(plan.area) else own.index
     filled = own.fillna(
         _results(plan, frame, "state", election).loc[list(states)].set_axis(own.index)
     )

@@ -19,7 +19,7 @@ from poststrat.analysis.public_tables import building, path_of
 from poststrat.core.errors import ConfigError, listing
 from poststrat.core.strata import load_schemes
 from poststrat.core.vocabulary import demographic_levels
-from poststrat.frames.requests import FrameRequest, Request
+from poststrat.frames.us.requests import FrameRequest, TableRequest
 from poststrat.layout import SOURCES
 from poststrat.sources.registry import load_registry
 from poststrat.surveys.catalogue import DEMO, DEMO_RECIPES, OWN_RECIPES, meaning, recipe_paths
@@ -42,7 +42,7 @@ class Folder:
         self.recipes = recipe_paths()
         self._load_recipe = cache(load_recipe)
         self.plan = cache(self._plan)
-        self._for_studies: dict[str, Request] = {}
+        self._for_studies: dict[str, TableRequest] = {}
         self.public_tables = cache(self._public_tables)
         # Snakemake may call an input function more than once.
         self.tell = cache(lambda message: print(message, file=sys.stderr))
@@ -138,11 +138,11 @@ class Folder:
         settings = self.config.analyses[name]
         return plan_analysis(name, settings, self.recipe_path)
 
-    def _public_tables(self) -> dict[str, Request]:
+    def _public_tables(self) -> dict[str, TableRequest]:
         """What the analyses ask of the public sources, by the file that holds it."""
         return {path_of(x): x for name in self.config.estimates for x in self.plan(name).requests}
 
-    def table(self, request: Request) -> str:
+    def table(self, request: TableRequest) -> str:
         """The file of a public table that a study needs."""
         self._for_studies[path := path_of(request)] = request
         return path

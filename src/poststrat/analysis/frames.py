@@ -23,8 +23,8 @@ from poststrat.core.errors import ConfigError, listing
 from poststrat.core.names import Columns, Names
 from poststrat.core.settings import Settings
 from poststrat.core.vocabulary import demographic_levels
-from poststrat.frames.public.assumptions import YEARS
-from poststrat.frames.requests import Turnout
+from poststrat.frames.us.assumptions import YEARS
+from poststrat.frames.us.requests import Turnout
 from poststrat.io.options import Reading
 
 FRAME = "results/frames/{source}/{year}_{scheme}.parquet"

@@ -9,7 +9,8 @@ from poststrat.analysis.sampling import Sampling, base_method
 from poststrat.analysis.settings import BORDERS, ELECTIONS, OUTLINES
 from poststrat.core.errors import ConfigError, listing
 from poststrat.estimators.methods import DIRECT, resolve
-from poststrat.frames.requests import FIRST_FOUR_RACE_YEAR, FIRST_YEARS, ContextRequest
+from poststrat.frames.us.registry import us_levels
+from poststrat.frames.us.requests import FIRST_FOUR_RACE_YEAR, ContextRequest
 
 
 def mismatches(plan: Plan, sampling: Sampling, sources: FrameSets) -> Iterator[str]:
@@ -125,7 +126,7 @@ def _of_methods(plan: Plan, sampling: Sampling) -> Iterator[str]:
 
 def _of_areas(plan: Plan) -> Iterator[str]:
     settings, frame = plan.settings, plan.settings.frame
-    levels = FIRST_YEARS if frame.source in ("public", "census_api") else ["state"]
+    levels = us_levels() if frame.source in ("public", "census_api") else ["state"]
     if not frame.file and plan.area not in levels:
         yield (
             f"The source {frame.source!r} has {listing(levels)}, and no {plan.area!r}. For other "

@@ -7,7 +7,7 @@ from poststrat.charts.features import with_shapes
 from poststrat.core.errors import DataError, listing
 from poststrat.core.geography import Geography
 from poststrat.core.settings import FILES_READ
-from poststrat.frames.areas.lines import require_recorded_lines
+from poststrat.frames.us.lines import require_recorded_lines
 
 
 def outlined(geography: Geography, path: Path, lines: int | None, is_own: bool) -> Geography:

@@ -20,15 +20,16 @@ from poststrat.analysis.settings import (
 from poststrat.core.errors import ConfigError, listing
 from poststrat.core.strata import load_schemes
 from poststrat.core.vocabulary import shipped_levels
-from poststrat.frames.requests import (
+from poststrat.frames.us.registry import divides_states
+from poststrat.frames.us.requests import (
     LAST_YEAR,
     SHARES,
     ContextRequest,
     NeighboursRequest,
-    Request,
     ResultsRequest,
     ShapesRequest,
     StrataRequest,
+    TableRequest,
 )
 from poststrat.surveys.catalogue import meaning
 from poststrat.surveys.clean import CleanPoll, names_a_file
@@ -38,7 +39,7 @@ STATE_CONTEXT = "resources/tables/state_context.parquet"
 ELECTION_RESULTS = "resources/tables/election_results.parquet"
 OF_STATE = "state_"
 
-Table = Request | Path  # a public table, or a user's file
+Table = TableRequest | Path  # a public table, or a user's file
 
 
 def file_of(table: Table) -> Path:
@@ -112,12 +113,12 @@ class Plan(Scope):
         return list(dict.fromkeys([*tables, *self.totals, *filter(None, others)]))
 
     @property
-    def requests(self) -> list[Request]:
+    def requests(self) -> list[TableRequest]:
         """Every public table that it reads."""
         known = self.settings.known
         results = [*self.settings.history.values(), *([known.results] if known else [])]
         every = [*map(self.frame_request, self.years), *self.shared_tables]
-        return [x for x in [*every, *map(self.table, results)] if isinstance(x, Request)]
+        return [x for x in [*every, *map(self.table, results)] if isinstance(x, TableRequest)]
 
     @property
     def synthetic(self) -> list[str]:
@@ -222,7 +223,7 @@ class Plan(Scope):
             yield Covariates(self.settings.context_file, year, self.context)
         if self._own_context or not self.in_us:
             return
-        wider = [x for x in self.context if x.startswith(OF_STATE) and self.area != "state"]
+        wider = [x for x in self.context if x.startswith(OF_STATE) and divides_states(self.area)]
         own = [name for name in self.context if name not in wider]
         of_state = [name.removeprefix(OF_STATE) for name in wider]
         year = year if self.context else self.years[0]
@@ -235,7 +236,7 @@ class Plan(Scope):
                 yield Covariates(request, year, columns, prefix)
 
     @staticmethod
-    def _if_there_is(request: Request, needed: bool) -> Request | None:
+    def _if_there_is(request: TableRequest, needed: bool) -> TableRequest | None:
         try:
             request.sources()
         except ConfigError:

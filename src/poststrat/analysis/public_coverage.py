@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from poststrat.analysis.frames import KEYED
 from poststrat.core.errors import ConfigError, listing
 from poststrat.core.strata import load_schemes
-from poststrat.frames.census.choices import load_choices
-from poststrat.frames.requests import ContextRequest, FrameRequest, Request
+from poststrat.frames.us.census.choices import load_choices
+from poststrat.frames.us.requests import ContextRequest, FrameRequest, TableRequest
 
 # The years of the pinned file. A test holds these to it.
 ELECTION_YEARS = range(1856, 2025, 4)
 
 
-def gaps(request: Request) -> Iterator[str]:
+def gaps(request: TableRequest) -> Iterator[str]:
     try:
         request.sources()
     except ConfigError as error:

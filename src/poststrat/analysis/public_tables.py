@@ -6,14 +6,14 @@ from poststrat.analysis.frames import FRAME
 from poststrat.analysis.jobs import Job
 from poststrat.core.strata import load_schemes
 from poststrat.core.vocabulary import demographic_levels
-from poststrat.frames.census.choices import OWN_CHOICES
-from poststrat.frames.requests import ApiFrameRequest, FrameRequest, Request, ShapesRequest
+from poststrat.frames.us.census.choices import OWN_CHOICES
+from poststrat.frames.us.requests import ApiFrameRequest, FrameRequest, ShapesRequest, TableRequest
 from poststrat.layout import SOURCES
 
 AREA_TABLE = "resources/areas/{name}"
 
 
-def path_of(request: Request) -> str:
+def path_of(request: TableRequest) -> str:
     """A name that says how the table differs from the usual one of its year."""
     chosen = request.model_dump(exclude={"year", "level", "scheme"}, exclude_defaults=True)
     words = {key: {True: key, False: f"no_{key}"}.get(x, x) for key, x in chosen.items()}
@@ -30,11 +30,11 @@ def path_of(request: Request) -> str:
     return AREA_TABLE.format(name=".".join(filter(None, parts)))
 
 
-def building(request: Request, source_files: Callable[[str], list[str]]) -> Job:
+def building(request: TableRequest, source_files: Callable[[str], list[str]]) -> Job:
     is_keyed = isinstance(request, ApiFrameRequest)
     schemes, scheme = load_schemes(), getattr(request, "scheme", "")
     return Job(
-        "frames.products.write_table",
+        "frames.us.products.write_table",
         arguments={
             "kind": type(request).__name__,
             "choices": request.model_dump(),

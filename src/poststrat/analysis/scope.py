@@ -10,14 +10,13 @@ from poststrat.analysis.settings import (
     Estimation,
 )
 from poststrat.core.vocabulary import shipped_levels
-from poststrat.frames.areas.lines import differing_states
-from poststrat.frames.requests import (
+from poststrat.frames.us.registry import divides_states, us_level, us_levels
+from poststrat.frames.us.requests import (
     FIRST_FOUR_RACE_YEAR,
-    FIRST_YEARS,
     LAST_YEAR,
     ApiFrameRequest,
     FrameRequest,
-    Request,
+    TableRequest,
 )
 from poststrat.surveys.clean import CleanPoll, RecipeFile
 from poststrat.surveys.recipe import Recipe
@@ -93,12 +92,12 @@ class Scope:
     def in_us(self) -> bool:
         """Whether the public tables describe its areas."""
         recorded = (x.local_areas or (x.state and not x.state.table) for x in self.recipes.values())
-        return self.area in FIRST_YEARS and (self.has_us_frame or any(recorded))
+        return self.area in us_levels() and (self.has_us_frame or any(recorded))
 
     @cached_property
     def lines(self) -> int | None:
         """The year of its districts or counties."""
-        if not self.in_us or self.area == "state":
+        if not (self.in_us and divides_states(self.area)):
             return None
         recorded = filter(None, (recipe.lines(self.area) for recipe in self.recipes.values()))
         usual = self.settings.frame.year or self.frame_year(self.years[-1])
@@ -123,10 +122,10 @@ class Scope:
         is_public = self.settings.frame.source == "public"
         return nearest if is_public and abs(nearest - year) <= _MOST_YEARS_OFF else year
 
-    def frame_request(self, year: int) -> Request | None:
+    def frame_request(self, year: int) -> TableRequest | None:
         """None for a frame that is cut from a table of places, or is a user's file."""
         choice, year = self.settings.frame, self.frame_year(year)
-        is_keyed = choice.source == "census_api" and self.area != "state"
+        is_keyed = choice.source == "census_api" and divides_states(self.area)
         if choice.file or not (choice.source == "public" or is_keyed):
             return None
         return (ApiFrameRequest if is_keyed else FrameRequest).of(
@@ -158,13 +157,14 @@ class Scope:
     @property
     def _may_have_income(self) -> bool:
         is_recent = self.frame_year(self.years[0]) >= FIRST_FOUR_RACE_YEAR
-        return is_recent and self.area == "state" and self.settings.frame.source == "public"
+        is_public = self.settings.frame.source == "public" and self.area in us_levels()
+        return is_recent and is_public and us_level(self.area).income
 
     def _areas_in(self, year: int) -> dict[str, Any]:
         """A request's year and areas. Lines that are the year's own go unsaid."""
         is_own = not self.lines or self.lines == year
-        if self.lines and FIRST_YEARS[self.area] <= year <= LAST_YEAR:
-            is_own = is_own or not differing_states(self.area, year, self.lines)
+        if self.lines and us_level(self.area).first_year <= year <= LAST_YEAR:
+            is_own = is_own or not us_level(self.area).differing_states(year, self.lines)
         return {"year": year, "level": self.area, "lines": None if is_own else self.lines}
 
     def _frame_file(self, year: int) -> str:

@@ -11,7 +11,8 @@ from poststrat.core.limits import SMALLEST_GROUP
 from poststrat.core.names import Columns, Name, Names, OneOrMore, Unique
 from poststrat.core.roles import ROLES
 from poststrat.core.settings import Settings
-from poststrat.frames.requests import FIRST_YEARS, Population
+from poststrat.frames.us.registry import us_levels
+from poststrat.frames.us.requests import Population
 
 # The words that stand for a public table where a file could be named.
 ELECTIONS, TURNOUT, BORDERS, OUTLINES = map(Path, ("elections", "turnout", "borders", "outlines"))
@@ -105,7 +106,7 @@ class Options(_Roles):
     @field_validator("level", mode="before")
     @classmethod
     def _is_no_area(cls, given: object) -> object:
-        if isinstance(given, str) and given in FIRST_YEARS:
+        if isinstance(given, str) and given in us_levels():
             raise ValueError(f"this is the intervals' level, such as 0.95. Write `area: {given}`")
         return given
 

@@ -6,10 +6,11 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from poststrat.core.vocabulary import fifty_states
-from poststrat.frames.areas.context import known_of_states
-from poststrat.frames.areas.parsing import VOTES
-from poststrat.frames.requests import FIRST_STATE_CONTEXT_YEAR, LAST_CONTEXT_YEAR, STATE_SOURCES
-from poststrat.frames.tidy import Tables
+from poststrat.frames.us.levels.base import level_tables
+from poststrat.frames.us.parsing.areas import VOTES
+from poststrat.frames.us.registry import us_level
+from poststrat.frames.us.requests import FIRST_STATE_CONTEXT_YEAR, LAST_CONTEXT_YEAR
+from poststrat.frames.us.tables import SourceTables
 
 
 def democratic_shares(results: pd.DataFrame, share: str) -> pd.DataFrame:
@@ -45,10 +46,14 @@ def election_history(results: pd.DataFrame, share: str) -> pd.DataFrame:
 def state_tables(sources_folder: Path) -> dict[str, pd.DataFrame]:
     """`votes` for each party, and the `context` of every year. Both are by state and year."""
     with TemporaryDirectory() as scratch:
-        tables = Tables(STATE_SOURCES, sources_folder, Path(scratch))
+        tables = SourceTables(
+            us_level("state").sources["covariates"], sources_folder, Path(scratch)
+        )
         votes = tables["election_results"][["state", "year", *VOTES]]
         years = range(FIRST_STATE_CONTEXT_YEAR, LAST_CONTEXT_YEAR + 1)
-        context = pd.concat({x: known_of_states(tables, x) for x in years}, names=["year", "state"])
+        states = level_tables(tables, "state", LAST_CONTEXT_YEAR)
+        known = {year: states.covariates(year, religion=False)[0] for year in years}
+        context = pd.concat(known, names=["year", "state"])
     return {
         "votes": votes.sort_values(["year", "state"], ignore_index=True),
         "context": context.reset_index(),

@@ -23,9 +23,9 @@ from poststrat.estimators.poll_weights import with_poll_weights
 from poststrat.estimators.record import Inputs
 from poststrat.estimators.request import Request
 from poststrat.estimators.unsampled import unsampled_levels
-from poststrat.frames.areas.lines import require_frame_lines
 from poststrat.frames.double_counting import refuse_double_counting
 from poststrat.frames.support import refuse_unsupported_groups
+from poststrat.frames.us.lines import require_frame_lines
 from poststrat.multilevel.families import SCALE, Family
 from poststrat.multilevel.formula import CLUSTER_WEIGHT, Formula
 from poststrat.multilevel.response import Response, read_response

@@ -1,1 +1,1 @@
-"""From census tables to poststratification frames."""
+"""Census tables become poststratification frames. All that is American is in `us`."""

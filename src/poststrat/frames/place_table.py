@@ -49,11 +49,11 @@ class Provenance:
     totals: Mapping[str, pd.DataFrame] = field(default_factory=dict)
     tolerance: float = ROUNDING
     checks: Sequence[Check] = ()
-    area: str | None = None
+    area: str = "state"
 
 
 def write_place_table(
-    table: pd.DataFrame, path: str | Path, *, provenance: Provenance | None = None
+    table: pd.DataFrame, path: str | Path, provenance: Provenance | None = None
 ) -> None:
     """Store a place table with the column order and types that all sources share."""
     variables = cell_variables(list(table.columns))
@@ -64,7 +64,7 @@ def write_place_table(
             compare(name, stored, totals, provenance.tolerance)
             for name, totals in provenance.totals.items()
         ]
-        geography = ["state", "stratum", *filter(None, [provenance.area])]
+        geography = ["state", "stratum", provenance.area]
         counted = [
             [*names, *(geography if "place" in names else [])] for names in provenance.counted
         ]

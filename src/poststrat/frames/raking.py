@@ -91,7 +91,7 @@ def rake(
     )
 
 
-def approach(seed: Floats, margins: Sequence[Margin], rounds: int = 30) -> Floats:
+def rake_towards(seed: Floats, margins: Sequence[Margin], rounds: int = 30) -> Floats:
     """Rake to margins that need not quite agree, of which the last is met. NaN is no total."""
     table = np.array(seed, dtype=np.float64)
     for _ in range(rounds):
@@ -100,7 +100,9 @@ def approach(seed: Floats, margins: Sequence[Margin], rounds: int = 30) -> Float
     return table
 
 
-def take_part(whole: Floats, odds: Floats, margins: Sequence[Margin], rounds: int = 15) -> Floats:
+def rake_subpopulation(
+    whole: Floats, odds: Floats, margins: Sequence[Margin], rounds: int = 15
+) -> Floats:
     """The part of each cell that has some trait, such as citizenship.
 
     The starting odds are shifted towards each margin of the part, and the last margin is met.
@@ -110,7 +112,7 @@ def take_part(whole: Floats, odds: Floats, margins: Sequence[Margin], rounds: in
     for margin, everyone in steps * rounds + steps[-1:] * rounds:
         found = margin.of(whole * odds / (1 + odds))
         odds *= margin.spread(_ratio(odds_of(margin.totals, everyone), odds_of(found, everyone)))
-    return approach(whole * odds / (1 + odds), margins[-1:], rounds=1)
+    return rake_towards(whole * odds / (1 + odds), margins[-1:], rounds=1)
 
 
 def odds_of(part: Floats, whole: Floats) -> Floats:

@@ -42,14 +42,14 @@ class CensusApi:
         return {name: variables[name]["label"] for name in counts}
 
     def rows(
-        self, dataset: str, variables: list[str], state: str | None = None, level: str = "state"
+        self, dataset: str, variables: list[str], state: str | None = None, unit: str = "state"
     ) -> pd.DataFrame:
-        """Return the variables of each place of a `state`, or else of each area of a `level`.
+        """Return the variables of each place of a `state`, or else of each `unit`, such as "county".
 
         The index is the codes of `state` and `place`, which is empty for a state. All variables
         but NAME are counts, and a missing one is NaN.
         """
-        unit = "place" if state else "congressional district" if level == "district" else level
+        unit = "place" if state else unit
         where = {"for": f"{unit}:*"} | ({"in": f"state:{state}"} if state else {})
         parts, queries = [], []
         for start in range(0, len(variables), MOST_VARIABLES):

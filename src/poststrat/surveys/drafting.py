@@ -10,7 +10,7 @@ from poststrat.core.errors import ConfigError, DataError
 from poststrat.core.limits import MOST_RESPONDENTS
 from poststrat.core.names import words
 from poststrat.core.vocabulary import demographic_levels, hispanic_level
-from poststrat.frames.requests import FIRST_FOUR_RACE_YEAR
+from poststrat.frames.us.requests import FIRST_FOUR_RACE_YEAR
 from poststrat.io.storage import write_text
 from poststrat.surveys.codes import Code, show
 from poststrat.surveys.guessing import MISSING, Guess, RawVariable, best_guess

@@ -1,17 +1,15 @@
 """Give a poll's congressional districts and counties the codes that frames use."""
 
-from collections.abc import Callable
 from decimal import Decimal
 
 import pandas as pd
 
 from poststrat.core.errors import DataError, listing
 from poststrat.core.levels import district_seat, level_key
-from poststrat.frames.areas.lines import (
-    counties_on_other_lines,
-    current_county_code,
+from poststrat.frames.us.lines import counties_on_other_lines, current_county_code
+from poststrat.frames.us.registry import (
     postal_by_fips,
-    seats,
+    us_level,
 )
 from poststrat.surveys.blocks import LocalAreas
 from poststrat.surveys.codes import Code, show
@@ -40,17 +38,11 @@ def _county(code: Code) -> str | None:
     return state and f"{state}-{digits.zfill(5)[2:]}"
 
 
-_READERS: dict[str, tuple[Callable[[Code], str | None], str]] = {
-    "district": (_district, "a district of the states or DC, such as GA-01, 1301 or 1,"),
-    "county": (_county, "the FIPS code of a county in the states or DC,"),
-}
-
-
 def decode_local_areas(
     level: str, block: LocalAreas, lines: int, states: "pd.Series[str]", decoder: Decoder
 ) -> pd.DataFrame:
     """Return each row's area and `state`. A full code fills any gap in `states`."""
-    read, kind = _READERS[level]
+    read, spell, kind = _READERS[level]
     fault = f"neither {kind} nor declared missing"
     codes = decoder.decode(level, block.variable, read, block.missing, fault, measured=True)
     codes = codes.astype("str")
@@ -66,13 +58,12 @@ def decode_local_areas(
     if states.isna().all() and codes.notna().any():
         raise DataError(f"{where} has numbers within states, so the recipe needs a state.")
     codes = states + codes.str[2:]
-    spell = _districts if level == "district" else _counties
     spelled = spell(sorted(codes.dropna().unique()), lines, where)
     return pd.DataFrame({level: codes.map(spelled).astype("str"), "state": states})
 
 
 def _districts(codes: list[str], lines: int, where: str) -> dict[str, str]:
-    most, spelled, absent = seats(lines), {}, []
+    most, spelled, absent = us_level("district").seats_in(lines), {}, []
     for code in codes:
         state, number = code[:2], int(code[3:])
         spelled[code] = f"{state}-{max(number, 1):02}"
@@ -97,3 +88,14 @@ def _counties(codes: list[str], lines: int, where: str) -> dict[str, str]:
             "the county's variable."
         )
     return spelled
+
+
+# Each of a recipe's blocks of local areas has its way to read, spell and describe codes.
+_READERS = {
+    "district": (
+        _district,
+        _districts,
+        "a district of the states or DC, such as GA-01, 1301 or 1,",
+    ),
+    "county": (_county, _counties, "the FIPS code of a county in the states or DC,"),
+}

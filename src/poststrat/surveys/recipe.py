@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Discriminator, Field, Tag, field_validator
 from poststrat.core.errors import ConfigError, listing
 from poststrat.core.settings import SettingsFile, validate
 from poststrat.core.vocabulary import demographic_levels, hispanic_level
-from poststrat.frames.areas.lines import differing_states
+from poststrat.frames.us.lines import differing_states
 from poststrat.io.options import Reading
 from poststrat.surveys.blocks import (
     AreaVariable,

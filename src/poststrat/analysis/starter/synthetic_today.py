@@ -5,7 +5,7 @@ import pandas as pd
 
 from poststrat.analysis.starter.synthetic_poll import AGES, crossed
 from poststrat.core.vocabulary import us_states
-from poststrat.frames.areas.lines import districts
+from poststrat.frames.us.registry import us_level
 
 YEAR, RESPONDENTS, ADULTS = 2024, 5_000, 600_000
 # Each level's share of the population and its effect on the log-odds.
@@ -24,7 +24,7 @@ LEVELS = {
 
 def population(rng: np.random.Generator) -> pd.DataFrame:
     """Cells with their adults `n`, the district covariate `lean` and the true `support`."""
-    cells = pd.DataFrame({"district": districts(YEAR)})
+    cells = pd.DataFrame({"district": us_level("district").seat_codes(YEAR)})
     cells = cells.assign(state=cells["district"].str[:2]).merge(us_states()[["state", "region"]])
     of_state = rng.normal(0, 0.08, cells["state"].nunique())[pd.factorize(cells["state"])[0]]
     cells["lean"] = (of_state + rng.normal(0, 0.1, len(cells))).round(3)

@@ -9,8 +9,8 @@ from scipy.special import expit
 
 from poststrat.core.columns import Floats
 from poststrat.core.vocabulary import fifty_states, us_states
-from poststrat.frames.synthetic import generate_country, write_country
 from poststrat.io.storage import atomic, write_csv
+from poststrat.studies.demo.country import generate_country, write_country
 from poststrat.surveys.catalogue import DEMO_RECIPES
 
 CLUSTERS, CLUSTER_SIZE = 100, 15

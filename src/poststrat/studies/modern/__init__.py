@@ -9,8 +9,8 @@ from poststrat.analysis.folder import SURVEY, Folder
 from poststrat.analysis.jobs import Job
 from poststrat.core.names import Columns, Name
 from poststrat.core.settings import Settings
-from poststrat.frames.areas.lines import Level
-from poststrat.frames.requests import ContextRequest, FrameRequest, Request, ResultsRequest
+from poststrat.frames.us.registry import LevelName
+from poststrat.frames.us.requests import ContextRequest, FrameRequest, ResultsRequest, TableRequest
 from poststrat.studies.study import Study
 
 
@@ -29,7 +29,7 @@ class Modern(Study):
     area = "area"
 
     polls: dict[Name, ModernPoll] = Field(min_length=1, description="By the name of the recipe.")
-    levels: list[Level] = Field(min_length=1, description="The kinds of area to estimate.")
+    levels: list[LevelName] = Field(min_length=1, description="The kinds of area to estimate.")
     demographics: Columns = Field(description="The frame's columns that the models use.")
     context: Columns = Field(description="Covariates, all from before the election.")
     sizes: list[PositiveInt] = Field(description="Of subsamples, besides the whole poll.")
@@ -61,7 +61,7 @@ class Modern(Study):
         return folder.absences(self.polls)
 
 
-def _requests(folder: Folder, poll: str, level: Level) -> dict[str, Request]:
+def _requests(folder: Folder, poll: str, level: str) -> dict[str, TableRequest]:
     year = folder.recipe(poll).year
     return {
         "frame": FrameRequest(year=year, level=level, population="citizens"),

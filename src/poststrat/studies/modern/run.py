@@ -8,6 +8,7 @@ import pandas as pd
 
 from poststrat.analysis.runs import keyed
 from poststrat.analysis.sampling import Sampling
+from poststrat.frames.us.registry import divides_states
 from poststrat.studies.fitting import run_methods
 from poststrat.studies.modern import Modern, ModernPoll
 from poststrat.studies.outputs import Stored, StoredSurvey, finished
@@ -36,7 +37,7 @@ def estimate_areas(
     people = frame.groupby(level, observed=True)["n"].sum()
     options: dict[str, Any] = {
         "area": level,
-        "region": ["region"] if level == "state" else ["state", "region"],
+        "region": ["state", "region"] if divides_states(level) else ["region"],
         "demographics": settings.demographics,
         "context": settings.context,
         "history": history,

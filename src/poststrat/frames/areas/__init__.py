@@ -1,1 +1,0 @@
-"""States, districts and counties: their lines, results, covariates, neighbours and shapes."""

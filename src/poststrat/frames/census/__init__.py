@@ -1,1 +1,0 @@
-"""Place tables from published census tables, whether NHGIS or the Census API serves them."""

@@ -1,0 +1,1 @@
+"""Frames and tables of areas in the United States. config/us_levels.yaml lists the levels."""

@@ -1,0 +1,85 @@
+"""What counties imply of some areas is raked to the areas' own tables, where a vintage has them."""
+
+import numpy as np
+import pandas as pd
+
+from poststrat.core.columns import Floats
+from poststrat.frames.arrays import along, interpolate, shares, with_share
+from poststrat.frames.raking import Margin, odds_of, rake_towards
+from poststrat.frames.us.acs.ages import age_margins, fitted_to_ages
+from poststrat.frames.us.acs.allocation import allocate, reconciled
+from poststrat.frames.us.cells import AGE, EDUC, EDUCATIONS, GROUPS, RACE, SEX, AreaIndex, People
+from poststrat.frames.us.codes import on_lines
+from poststrat.frames.us.registry import Vintage, us_level
+from poststrat.frames.us.tables import SourceTables
+
+_COLLEGE = EDUCATIONS.index("college")
+
+
+def raked_to_own_tables(
+    tables: SourceTables, year: int, lines: int, states: People, implied: People
+) -> People:
+    """Use the level's vintages of `races`, `ages`, `education`, `degrees` and `citizens`."""
+    areas, seed, level = implied.areas, implied.adults, us_level(implied.areas.level)
+
+    def published(role: str) -> list[pd.DataFrame]:
+        return [
+            on_lines(tables[x.source], level, x.lines, lines) for x in level.serving(role, lines)
+        ]
+
+    adults = seed.sum(EDUC)
+    for table in published("races"):
+        adults = _with_races(areas, table, adults)
+    by_year = {}
+    for vintage in level.serving("ages", lines):
+        by_year[vintage.year] = fitted = _with_ages(tables, vintage, areas, adults)
+        fitted[areas.table()["state"].isin(level.differing_states(vintage.lines, lines))] = np.nan
+
+    education = seed[:, :, :, 1:].sum((RACE, SEX, AGE))
+    for table in published("education"):
+        education = _or_else(areas.columns(table, EDUCATIONS), education)
+    education = shares(education, 1)
+    for table in published("degrees"):
+        degrees = _or_else(areas.array(table, "college"), education[:, _COLLEGE])
+        education = with_share(education, _COLLEGE, degrees)
+
+    citizen_rates = np.full((len(seed), 1), np.nan)
+    for table in published("citizens"):
+        by_race = {"race": GROUPS} if "race" in table else {}
+        citizens, everyone = (areas.array(table, x, **by_race) for x in ("citizens", "adults"))
+        citizen_rates = (citizens / everyone).reshape(len(seed), -1)
+    return allocate(
+        states,
+        areas,
+        adults=_or_else(interpolate(by_year, year), adults) if by_year else adults,
+        education=shares(seed, EDUC),
+        older_education=education,
+        citizen_odds=odds_of(implied.citizens, seed),
+        citizen_rates=citizen_rates,
+    )
+
+
+def _or_else(counts: Floats, otherwise: Floats) -> Floats:
+    return np.where(np.isnan(counts), otherwise, counts)
+
+
+def _with_races(areas: AreaIndex, table: pd.DataFrame, seed: Floats) -> Floats:
+    is_long = "race" in table
+    races = areas.array(table, "adults", race=GROUPS) if is_long else areas.columns(table, GROUPS)
+    # Some tables count all ages. A state's share of children in each race is taken out here.
+    implied = seed.sum((SEX, AGE))
+    races = shares(_or_else(races, implied), 1) * implied.sum(1, keepdims=True)
+    races = reconciled(areas, races, areas.by_state(implied))
+    return rake_towards(seed, [Margin(along(races, 0, RACE))], rounds=1)
+
+
+def _with_ages(tables: SourceTables, vintage: Vintage, areas: AreaIndex, seed: Floats) -> Floats:
+    margins = age_margins(tables, vintage, areas)
+    fitted = fitted_to_ages(seed, margins)
+    if RACE in margins[0].bands:
+        return fitted
+    # Raking to ages alone moves the races, which have a table of their own.
+    races = shares(seed.sum((SEX, AGE), keepdims=True), RACE)
+    ages = fitted.sum(RACE, keepdims=True)
+    people = ages.sum((SEX, AGE), keepdims=True)
+    return rake_towards(fitted, [Margin(races * people), Margin(ages)])

@@ -1,0 +1,77 @@
+"""From published tables to a place table of states, districts or counties, which leave no rest."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from poststrat.core.columns import Floats
+from poststrat.core.errors import DataError, listing
+from poststrat.frames.place_table import Provenance, write_place_table
+from poststrat.frames.raking import Margin, rake_towards
+from poststrat.frames.us.cells import STATES, cell_rows, place_rows
+from poststrat.frames.us.census.choices import CensusTables, LabelPatterns
+from poststrat.frames.us.census.places import SLACK, CensusFitter, lacking
+from poststrat.frames.us.census.published import WHOLE_STATE, Published
+from poststrat.frames.us.levels.base import tables_class
+from poststrat.frames.us.registry import Level, postal_by_fips
+
+
+def write_census_areas(
+    published: Published,
+    census: CensusTables,
+    wording: LabelPatterns,
+    level: Level,
+    year: int,
+    output: str | Path,
+) -> None:
+    """Each area is fitted to its own tables, and then raked so that they add up to their state."""
+    fitter = CensusFitter(published, census, wording)
+    population = fitter.population()
+    # Water that lies in no district has a row too, with nobody in it.
+    population = population[population != 0]
+    states = population.index.unique(0)
+    fits = [_one_state(fitter, population.loc[[code]], level) for code in states]
+    levels = fitter.levels
+    shape = (-1, *map(len, levels.values()))
+    statewide, counts = (np.concatenate(parts).reshape(shape) for parts in zip(*fits, strict=True))
+
+    rows = pd.DataFrame(list(population.index), columns=["fips", "code"])
+    rows["state"] = rows["fips"].map("{:02}".format).map(postal_by_fips())
+    rows["name"] = published.names.reindex(population.index).to_numpy()
+    rows["method"] = np.where(fitter.tabulated(population.index) > 0, "raked", "modelled")
+    whole = rows["code"] == WHOLE_STATE
+    areas = tables_class(level.name).with_census_codes(rows[whole != level.divides_states])
+    provenance = Provenance(
+        counted=[["place", *names] for names in census.counted],
+        totals={
+            "adults by state": rows.loc[whole, ["state"]].assign(n=fitter.published_adults(states)),
+            "each state's cells": cell_rows(rows.loc[whole, ["state"]], statewide, **levels),
+        },
+        tolerance=SLACK,
+        checks=lacking("states left out", sorted(set(STATES) - set(rows["state"])), len(STATES)),
+        area=level.name,
+    )
+    table = place_rows(areas.assign(place=areas[level.name]), "census_api", year, counts, **levels)
+    write_place_table(table, output, provenance)
+
+
+def _one_state(fitter: CensusFitter, population: pd.Series, level: Level) -> tuple[Floats, Floats]:
+    """The state's adults and its areas', by cell and education."""
+    fips = population.index[0][0]
+    where = f"the state with code {fips}"
+    if population.index[0][1] != WHOLE_STATE or population.isna().any():
+        unknown = population.index.get_level_values(1)[population.isna()]
+        raise DataError(f"The Census API has no population for {where}, or its {listing(unknown)}.")
+    adults = fitter.adults(population)
+    state, parts = adults[:1], adults[1:]
+    if not level.divides_states:
+        return state, state
+    whole, listed = population.iloc[0], population.iloc[1:].sum()
+    if abs(listed / whole - 1) > SLACK:
+        raise DataError(
+            f"The Census API has {whole:,.0f} people in {where}, and {listed:,.0f} when it is "
+            f"added up by {level.name}. Some areas are missing or listed twice."
+        )
+    sizes = parts.sum((1, 2), keepdims=True) * state.sum() / parts.sum()
+    return state, rake_towards(parts, [Margin(sizes), Margin(state)])

@@ -1,0 +1,58 @@
+"""Dividing each state into listed places, the rest of its urban land, and rural land."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from poststrat.core.columns import Floats
+from poststrat.frames.arrays import positions
+from poststrat.frames.us.cells import STATES
+from poststrat.frames.us.decennial.inputs import DecennialInputs
+
+URBAN_FROM = 2_500
+CITY_FROM = 50_000
+
+
+@dataclass(frozen=True)
+class PlaceCounts:
+    """Places and remainders, and for each row its people by race, sex and age."""
+
+    areas: pd.DataFrame
+    people: Floats
+
+
+def divide_states(
+    inputs: DecennialInputs, year: int, listed: pd.DataFrame
+) -> tuple[pd.DataFrame, Floats]:
+    """The places with `urban` and `people`, and each state's unlisted people, rural then urban.
+
+    Where places hold more than a state's urban count, the smallest are taken to be rural.
+    """
+    listed = listed.sort_values(["population", "place"], ascending=False, ignore_index=True)
+    state = positions(listed["state"], STATES)
+    total, urban_total = inputs.census_total(year), inputs.census_total(year, "urban")
+    # Washington's revised count exceeds the District's own.
+    fit = np.minimum(
+        total / np.maximum(np.bincount(state, listed["population"], len(STATES)), 1), 1
+    )
+    people = listed["population"] * fit[state]
+    urban = people.groupby(state).cumsum().round() <= urban_total[state]
+    rest = total - np.bincount(state, people, len(STATES))
+    urban_rest = np.minimum(urban_total - np.bincount(state, people * urban, len(STATES)), rest)
+    unlisted = np.column_stack([rest - urban_rest, urban_rest]).round(3).clip(0)
+    return listed.assign(people=people, urban=urban), unlisted
+
+
+def remainders(unlisted_below: int) -> pd.DataFrame:
+    """Two rows for each state, rural then urban, whose unlisted places are under this size."""
+    parts = pd.DataFrame(
+        {
+            "place": ["rural", "urban"],
+            "name": ["Rural, outside listed places", "Urban, outside listed places"],
+            "urban": [False, True],
+            "unlisted_below": [URBAN_FROM, unlisted_below],
+            "method": "remainder",
+        }
+    )
+    return pd.DataFrame({"state": STATES}).merge(parts, how="cross")

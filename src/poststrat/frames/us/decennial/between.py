@@ -1,0 +1,118 @@
+"""The years between censuses, up to 2009."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from poststrat.core.columns import Floats
+from poststrat.frames.arrays import interpolate, positions, shares
+from poststrat.frames.place_table import Provenance, write_place_table
+from poststrat.frames.raking import sum_rows
+from poststrat.frames.us.acs.origin import as_in_2000, as_since_2008
+from poststrat.frames.us.acs.states import state_people
+from poststrat.frames.us.acs.voters import state_voters
+from poststrat.frames.us.assumptions import CENSUSES
+from poststrat.frames.us.cells import (
+    ALL_STATES,
+    BY_AREA,
+    CELL,
+    GROUPS,
+    STATES,
+    People,
+    fold_hispanic,
+    in_frame_ages,
+    place_rows,
+)
+from poststrat.frames.us.decennial.inputs import DecennialInputs
+from poststrat.frames.us.decennial.places import census_adults, fit_census
+from poststrat.frames.us.requests import FIRST_RECENT_YEAR, FrameRequest
+from poststrat.frames.us.tables import SourceTables
+
+
+def write_between(tables: SourceTables, request: FrameRequest, output: Path) -> None:
+    """The place table of a year up to 2007. Its places are those of the censuses around it."""
+    year, inputs = request.year, tables.census_inputs()
+    if year < CENSUSES[-1]:
+        areas, counts, totals = _two_censuses(tables, inputs, year)
+    else:
+        areas, adults, statewide = _census(inputs, CENSUSES[-1])
+        later = state_people(tables, FIRST_RECENT_YEAR)
+        wanted = as_in_2000(tables, _since_2000(tables, request, inputs, statewide, later))
+        counts = adults * (wanted / statewide)[positions(areas["state"], STATES)]
+        counts, totals = fold_hispanic(counts, into="other"), wanted.sum(CELL)
+    areas = areas.assign(method=areas["method"].replace("raked", "modelled"))
+    provenance = Provenance([], {"each state's total": ALL_STATES.table().assign(n=totals)})
+    write_place_table(place_rows(areas, "public", year, counts), output, provenance)
+
+
+def since_2000(tables: SourceTables, request: FrameRequest, later: People) -> Floats:
+    """The states' cells in a year of 2000-09, with four races, given their people in 2010."""
+    inputs = tables.census_inputs()
+    return _since_2000(tables, request, inputs, _census(inputs, CENSUSES[-1])[2], later)
+
+
+def _since_2000(
+    tables: SourceTables,
+    request: FrameRequest,
+    inputs: DecennialInputs,
+    in_2000: Floats,
+    later: People,
+) -> Floats:
+    in_2010 = in_frame_ages(later.adults)
+    adults = as_since_2008(tables, in_2000)
+    if request.year > 2000:
+        mix = interpolate({2000: shares(adults, CELL), 2010: shares(in_2010, CELL)}, request.year)
+        adult_shares = {
+            2000: adults.sum(CELL) / inputs.census_total(2000),
+            2010: in_2010.sum(CELL) / _everyone(tables, 2010),
+        }
+        adults = mix * _state_adults(tables, request.year, adult_shares)[BY_AREA]
+    if request.population == "adults":
+        return adults
+    citizens: Floats = adults * in_frame_ages(later.citizens) / in_2010
+    if request.population == "voters":
+        return state_voters(tables, request.election, citizens)
+    return citizens
+
+
+def _census(inputs: DecennialInputs, year: int) -> tuple[pd.DataFrame, Floats, Floats]:
+    """A census's places, their adults by cell, and the states' adults by cell."""
+    fitted = fit_census(inputs, year)
+    adults = census_adults(inputs, year, fitted)
+    statewide = sum_rows(adults, positions(fitted.areas["state"], STATES), len(STATES))
+    return fitted.areas, adults, statewide
+
+
+def _two_censuses(
+    tables: SourceTables, inputs: DecennialInputs, year: int
+) -> tuple[pd.DataFrame, Floats, Floats]:
+    """Both censuses' places, each weighted by its nearness, and the states' totals."""
+    before = year // 10 * 10
+    censuses = {each: _census(inputs, each) for each in (before, before + 10)}
+    sizes = {each: statewide.sum(CELL) for each, (_, _, statewide) in censuses.items()}
+    totals = _state_adults(tables, year, {y: x / inputs.census_total(y) for y, x in sizes.items()})
+    places, counts = [], []
+    for each, (areas, adults, _) in censuses.items():
+        if adults.shape[1] == len(GROUPS):
+            # The 1990s keep 1990's convention at both ends, so that no one changes race midway.
+            adults = fold_hispanic(adults, into="white")
+        scale = (1 - abs(year - each) / 10) * totals / sizes[each]
+        counts.append(adults * scale[positions(areas["state"], STATES)][BY_AREA])
+        places.append(areas.assign(place=f"{each}-" + areas["place"]))
+    return pd.concat(places, ignore_index=True), np.concatenate(counts), totals
+
+
+def _everyone(tables: SourceTables, year: int) -> Floats:
+    return ALL_STATES.array(tables["state_correlates"].query("year == @year"))
+
+
+def _state_adults(tables: SourceTables, year: int, adult_shares: dict[int, Floats]) -> Floats:
+    """Each state's people in July, times a share that follows the nation's number of children."""
+    everyone = _everyone(tables, year)
+    millions = tables.assumptions.children
+    children = 1e6 * np.interp(year, list(millions), list(millions.values()))
+    adults: Floats = shares(everyone * interpolate(adult_shares, year), 0) * (
+        everyone.sum() - children
+    )
+    return adults

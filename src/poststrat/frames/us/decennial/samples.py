@@ -1,0 +1,64 @@
+"""What the sample tables say of age, sex and education, with their chance zeros smoothed away."""
+
+import numpy as np
+
+from poststrat.core.columns import Floats, Ints
+from poststrat.frames.arrays import shares, to_array
+from poststrat.frames.raking import Margin, rake, sum_rows
+from poststrat.frames.us.assumptions import FIRST_URBAN_YEAR
+from poststrat.frames.us.cells import GROUPS, SEXES, STATE_CELLS, STATES, fold_hispanic
+from poststrat.frames.us.decennial.inputs import DecennialInputs
+
+
+def sampled(inputs: DecennialInputs, source: str, year: int, urban: bool | None = None) -> Floats:
+    """Sampled adults by state, group, sex, age and education."""
+    table = getattr(inputs, source)
+    table = table[table["year"] == year]
+    if urban is not None:
+        table = table[table["urban"] == urban]
+    return to_array(table, "share", **STATE_CELLS) * inputs.assumptions.sampled_adults
+
+
+def smoothed_shares(counts: Floats, axes: tuple[int, ...], extra_adults: float) -> Floats:
+    """Shares along the axes, within each state (the first axis) and each group (the others).
+
+    A small group leans on the same group in the nation, tilted as its whole state is.
+    """
+    national = shares(counts.sum(0, keepdims=True) + 1, axes)
+    groups = tuple(axis for axis in range(1, counts.ndim) if axis not in axes)
+    expected = (counts.sum(axes, keepdims=True) * national).sum(groups, keepdims=True)
+    tilt = (counts.sum(groups, keepdims=True) + 1) / (expected + 1)
+    return shares(counts + extra_adults * shares(national * tilt, axes), axes)
+
+
+def sex_and_age(inputs: DecennialInputs, sample: Floats, adult_share: Floats) -> Floats:
+    """Shares by sex and age, children included, within each state and race."""
+    adults = smoothed_shares(sample.sum(-1), (2, 3), inputs.assumptions.smoothing_adults)
+    adult_share = np.broadcast_to(adult_share, adults.shape[:2])[:, :, None, None]
+    children = np.repeat((1 - adult_share) / len(SEXES), len(SEXES), axis=2)
+    return np.concatenate([children, adults * adult_share], axis=3)
+
+
+def add_education(
+    inputs: DecennialInputs, year: int, adults: Floats, state: Ints, urban: Ints
+) -> Floats:
+    """Split each row's cells by education: as in its state, with an urban and a rural pattern."""
+
+    def education(source: str, year: int, urban: bool | None = None) -> Floats:
+        counts = sampled(inputs, source, year, urban)
+        if adults.shape[1] < len(GROUPS):
+            counts = fold_hispanic(counts, into="white")
+        return smoothed_shares(counts, (4,), inputs.assumptions.smoothing_adults)
+
+    nearest = max(year, FIRST_URBAN_YEAR)
+    seed = np.concatenate([education("urban_cells", nearest, flag) for flag in (False, True)])
+    part = urban * len(STATES) + state
+    in_part = sum_rows(adults, part, len(seed))[..., None]
+    in_state = sum_rows(adults, state, len(STATES))[..., None]
+    statewide = in_state * education(inputs.assumptions.samples[year], year)
+    margins = {
+        "education by state": Margin(statewide, np.arange(len(seed)) % len(STATES)),
+        "urban and rural adults": Margin(in_part),
+    }
+    split: Floats = shares(rake(seed, margins), 4)[part]
+    return adults[..., None] * split

@@ -1,0 +1,1 @@
+"""Each module builds the tables of one level of area."""

@@ -1,0 +1,87 @@
+"""Every level of area answers the same few questions, from the sources that its entry lists."""
+
+from dataclasses import dataclass
+from pkgutil import resolve_name
+
+import pandas as pd
+import shapely
+
+from poststrat.frames.us.cells import AreaIndex, People
+from poststrat.frames.us.registry import Level, us_level
+from poststrat.frames.us.tables import SourceTables
+
+# Outlines that were simplified apart leave gaps where they should meet.
+_GAP_METRES = 200
+_RESULT_COLUMNS = ["year", "value", "n", "dem_share", "rep_share", "total"]
+
+
+@dataclass
+class LevelTables:
+    """Builds one level's tables on one year's lines. A subclass supplies those that it offers."""
+
+    sources: SourceTables
+    level: Level
+    lines: int
+
+    def areas(self) -> AreaIndex:
+        raise NotImplementedError
+
+    def people(self, year: int, states: People) -> People:
+        """Divide the states' adults and citizens among the areas."""
+        raise NotImplementedError
+
+    def votes(self) -> pd.DataFrame:
+        """Return each area's `state`, `year`, Democratic `value`, two-party `n` and `total`."""
+        raise NotImplementedError
+
+    def covariates(self, year: int, religion: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Return what is known of each area, and the same with its gaps filled."""
+        raise NotImplementedError
+
+    def outlines(self) -> pd.DataFrame:
+        """Return each area's `state` and its `outline` in the plane of the maps, if it has one."""
+        raise NotImplementedError
+
+    def adjacent(self) -> pd.DataFrame:
+        """Return two columns of areas that touch, in any order."""
+        table = self.outlines()
+        shapes, codes = table["outline"].to_numpy(), table[self.level.name].to_numpy()
+        first, second = shapely.STRtree(shapes).query(shapes, "dwithin", _GAP_METRES)
+        return pd.DataFrame({self.level.name: codes[first], "neighbour": codes[second]})
+
+    @staticmethod
+    def with_census_codes(rows: pd.DataFrame) -> pd.DataFrame:
+        """Add the level's column to the Census API's rows, from their `fips` and `code`."""
+        return rows
+
+    @staticmethod
+    def census_lines(names: pd.Series, year: int) -> list[int]:
+        """Return the years whose lines the ACS of a year is on, given its names of the areas."""
+        return [year]
+
+    def results(self) -> pd.DataFrame:
+        """Return the votes, with each party's share of the total."""
+        table, name = self.votes(), self.level.name
+        table = table.assign(
+            dem_share=table["value"] * table["n"] / table["total"],
+            rep_share=(1 - table["value"]) * table["n"] / table["total"],
+        )
+        columns = [*dict.fromkeys([name, "state"]), *_RESULT_COLUMNS]
+        return table[columns].sort_values(["year", name], ignore_index=True)
+
+    def neighbours(self) -> pd.DataFrame:
+        """Return each area with each `neighbour`, so a pair is there twice and an island is not."""
+        name = self.level.name
+        pairs = self.adjacent().set_axis([name, "neighbour"], axis="columns")
+        both = pd.concat([pairs, pairs.rename(columns={name: "neighbour", "neighbour": name})])
+        both = both[both[name] != both["neighbour"]].drop_duplicates()
+        return both.sort_values([name, "neighbour"], ignore_index=True)
+
+
+def tables_class(level: str) -> type[LevelTables]:
+    found: type[LevelTables] = resolve_name(us_level(level).tables)
+    return found
+
+
+def level_tables(sources: SourceTables, level: str, lines: int) -> LevelTables:
+    return tables_class(level)(sources, us_level(level), lines)

@@ -1,0 +1,61 @@
+"""A level whose areas are made of counties, whole or in pieces, takes its tables from theirs."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from poststrat.core.columns import Floats
+from poststrat.frames.arrays import positions
+from poststrat.frames.raking import sum_rows
+from poststrat.frames.us.acs.counties import county_totals
+from poststrat.frames.us.cells import AreaIndex, People
+from poststrat.frames.us.levels.base import LevelTables
+from poststrat.frames.us.levels.county import todays_counties
+
+
+class TablesFromCounties(LevelTables):
+    """A subclass needs only `county_shares` to have frames and covariates."""
+
+    def county_shares(self) -> pd.DataFrame:
+        """Return the `share` of the people of each of today's counties that each area holds.
+
+        The columns are `county`, the level's name, `state` and `share`.
+        """
+        raise NotImplementedError
+
+    @cached_property
+    def counties(self) -> AreaIndex:
+        return todays_counties(self.sources).areas()
+
+    @cached_property
+    def county_sizes(self) -> Floats:
+        """These are the counties' people at the census that the lines were drawn from."""
+        return county_totals(self.sources, (self.lines - 2) // 10 * 10, self.counties)
+
+    @cached_property
+    def _pieces(self) -> pd.DataFrame:
+        return self.county_shares().sort_values([self.level.name, "county"])
+
+    def areas(self) -> AreaIndex:
+        return AreaIndex.of(self.level.name, self._pieces)
+
+    def sums(self, by_county: Floats) -> Floats:
+        """Add up counts by county into counts by area."""
+        pieces, codes = self._pieces, self.areas().codes
+        rows = by_county[positions(pieces["county"], self.counties.codes)]
+        shared = (rows.T * pieces["share"].to_numpy()).T
+        return sum_rows(shared, positions(pieces[self.level.name], codes), len(codes))
+
+    def people(self, year: int, states: People) -> People:
+        counties = todays_counties(self.sources).people(year, states)
+        adults, citizens = self.sums(counties.adults), self.sums(counties.citizens)
+        return People(self.areas(), adults, citizens, counties.checks)
+
+    def covariates(self, year: int, religion: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Take the mean of each area's counties, weighted by the people that each gives it."""
+        _, counties = todays_counties(self.sources).covariates(year, religion)
+        weights = self.county_sizes[:, None]
+        means = self.sums(counties.to_numpy(np.float64) * weights) / self.sums(weights)
+        table = pd.DataFrame(means, self.areas().codes, counties.columns)
+        return table, table

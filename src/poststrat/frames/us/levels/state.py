@@ -1,0 +1,58 @@
+"""The states and DC are the level that every other adds up to."""
+
+import pandas as pd
+import shapely
+
+from poststrat.frames.us.cells import ALL_STATES, STATES, AreaIndex, People
+from poststrat.frames.us.elections import (
+    election_before,
+    national_shares,
+    past_votes,
+    with_two_party_share,
+)
+from poststrat.frames.us.levels.base import LevelTables
+from poststrat.frames.us.plane import decoded
+
+
+class StateTables(LevelTables):
+    def areas(self) -> AreaIndex:
+        return ALL_STATES
+
+    def people(self, year: int, states: People) -> People:
+        return states
+
+    def votes(self) -> pd.DataFrame:
+        table = with_two_party_share(self.sources["election_results"])
+        # Where a party was off the ballot, or the two won under half, the share says little.
+        return table[table["value"].between(0, 1, "neither") & (table["n"] >= table["total"] / 2)]
+
+    def outlines(self) -> pd.DataFrame:
+        counties = decoded(self.sources["county_races_2023"])
+        return counties.groupby("state")["outline"].agg(shapely.coverage_union_all).reset_index()
+
+    def adjacent(self) -> pd.DataFrame:
+        return self.sources["county_neighbours"][["state", "neighbour_state"]]
+
+    def covariates(self, year: int, religion: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
+        sources, election = self.sources, election_before(year)
+        votes = sources["election_results"].query("year == @election").set_index("state")
+        own = past_votes(sources, year, self.results(), "state").reindex(STATES)
+        own = own.assign(rep_vote=votes["republican"] / votes["total"])
+        series = sources["state_covariates"].query("year <= @year").sort_values("year")
+        own = own.join(series.groupby("state")[["relig", "rural"]].last())
+        cities = sources["city_populations"].dropna(subset=["lat", "lon"])
+        own = own.join(_means(cities, ["lat", "lon"], "population_2000"))
+        if religion:
+            own = own.join(_means(sources["county_religion"], ["evangelical"], "people"))
+
+        # A state that is new, or had no contest, has the nation's vote and any lean of its own.
+        filled = own.fillna({"dem_lean": 0})
+        nation = national_shares(sources)[election]
+        filled["dem_vote"] = own["dem_vote"].fillna(nation + filled["dem_lean"])
+        filled["rep_vote"] = own["rep_vote"].fillna(1 - filled["dem_vote"])
+        return own, filled
+
+
+def _means(table: pd.DataFrame, columns: list[str], weight: str) -> pd.DataFrame:
+    sums = table[columns].mul(table[weight], axis=0).groupby(table["state"]).sum()
+    return sums.div(table.groupby("state")[weight].sum(), axis=0)

@@ -1,0 +1,202 @@
+"""Frames, covariates, results, neighbours and maps of the United States, with no key.
+
+The first call downloads what it needs and builds the table. Later ones read the cache.
+"""
+
+import json
+import os
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+import pandas as pd
+from filelock import FileLock
+
+from poststrat.core.errors import ConfigError, listing
+from poststrat.core.strata import load_schemes
+from poststrat.core.vocabulary import demographic_levels
+from poststrat.frames.us.requests import (
+    LAST_YEAR,
+    ApiFrameRequest,
+    ContextRequest,
+    FrameRequest,
+    NeighboursRequest,
+    Population,
+    ResultsRequest,
+    ShapesRequest,
+    StrataRequest,
+    TableRequest,
+    Turnout,
+)
+from poststrat.io.storage import digest
+from poststrat.sources.cache import CACHE_VARIABLE, cache_folder, edition, kept
+from poststrat.sources.census_api import URL_VARIABLE
+from poststrat.sources.download import fetch_source
+
+Content = TypeVar("Content")
+_FRAME_SOURCES: dict[str, type[TableRequest]] = {
+    "public": FrameRequest,
+    "census_api": ApiFrameRequest,
+}
+
+
+def load_frame(
+    year: int,
+    level: str = "state",
+    population: Population = "adults",
+    scheme: str = "none",
+    *,
+    lines: int | None = None,
+    income: bool = False,
+    turnout: Turnout = "latest",
+    source: Literal["public", "census_api"] = "public",
+) -> pd.DataFrame:
+    """How many people (`n`) each area has by stratum, race, sex, age and education.
+
+    Args:
+        year: 1960 to 2024 for states, from 2010 for counties and from 2012 for districts.
+            From 2008, `race` has the level `hispanic`.
+        level: "state", "district" (such as "GA-01") or "county" (five digits of text).
+        population: "adults", or from 2000 "citizens" or "voters". Voters are modelled, and add up
+            to the votes cast at the latest presidential election.
+        scheme: The strata. Up to 2007, sizes of place such as "three"; from 2010, kinds of
+            county such as "rucc".
+        lines: The year whose districts or counties to use, if not `year`.
+        income: Also split states by income, in dollars of about 2019.
+        turnout: "previous" takes voters' numbers from the election before `year`, so that a
+            study of that year's election does not see it.
+        source: "census_api" counts adults in the five years of the ACS that end in `year`, from
+            2009 on. It needs a key in CENSUS_API_KEY.
+
+    Example:
+        >>> frame = poststrat.load_frame(2024, level="district", population="citizens")
+        >>> frame.groupby("district")["n"].sum()
+    """
+    if source not in _FRAME_SOURCES:
+        raise ConfigError(f"The source must be one of {listing(_FRAME_SOURCES)}, not {source!r}.")
+    request = _FRAME_SOURCES[source].of(
+        year=year,
+        level=level,
+        population=population,
+        scheme=scheme,
+        lines=lines,
+        income=income,
+        turnout=turnout,
+    )
+    return _load(request, pd.read_parquet)
+
+
+def load_context(
+    year: int, level: str = "state", *, lines: int | None = None, hindsight: bool = False
+) -> pd.DataFrame:
+    """Covariates for each area: votes before `year`, religion, rurality, place and demography.
+
+    No value is missing. `attrs["filled"]` names the areas whose values were taken from others.
+
+    Args:
+        year: As for `load_frame`, and up to 2028.
+        level: "state", "district" or "county".
+        lines: The year whose districts or counties to use, if not `year`.
+        hindsight: Add `evangelical` before 2024, though it was measured later.
+
+    Example:
+        >>> context = poststrat.load_context(2024, level="district")
+        >>> context[["district", "dem_vote", "rural"]]
+    """
+    request = ContextRequest.of(year=year, level=level, lines=lines, hindsight=hindsight)
+    return _load(request, pd.read_parquet)
+
+
+def load_results(level: str = "state", lines: int = LAST_YEAR) -> pd.DataFrame:
+    """Presidential results, by area and `year`, for every election that is known on some lines.
+
+    `value` is the Democratic share of the `n` two-party votes. `dem_share` and `rep_share` are
+    shares of the `total`, where the source has it. An area has no row for an election that is
+    known only on other lines.
+
+    Args:
+        level: "state", "district" or "county".
+        lines: The year whose districts or counties to use.
+
+    Example:
+        >>> poststrat.load_results("district", lines=2024).query("year == 2020")
+    """
+    return _load(ResultsRequest.of(level=level, year=lines), pd.read_parquet)
+
+
+def load_neighbours(level: str = "state", year: int = LAST_YEAR) -> pd.DataFrame:
+    """Each area beside each `neighbour`. A pair is there both ways, and an island is not.
+
+    Args:
+        level: "state", "district" or "county".
+        year: The year whose districts or counties to use.
+
+    Example:
+        >>> poststrat.load_neighbours("county", 2024).query("county == '13121'")
+    """
+    return _load(NeighboursRequest.of(level=level, year=year), pd.read_parquet)
+
+
+def load_shapes(level: str = "state", year: int = LAST_YEAR) -> dict[str, Any]:
+    """Simplified outlines, as a GeoJSON collection whose features' `id` is the area.
+
+    They are already projected, in kilometres with y to the north, and Alaska and Hawaii are inset.
+
+    Args:
+        level: "state", "district" or "county".
+        year: The year whose districts or counties to use.
+
+    Example:
+        >>> [feature["id"] for feature in poststrat.load_shapes("district", 2024)["features"]]
+    """
+    request = ShapesRequest.of(level=level, year=year)
+    collection: dict[str, Any] = _load(request, lambda path: json.loads(path.read_bytes()), "json")
+    return collection
+
+
+def load_strata(year: int, scheme: str = "rucc", *, lines: int | None = None) -> pd.DataFrame:
+    """Each county's `stratum`, as the frames of that year and scheme have it.
+
+    Args:
+        year: From 2010.
+        scheme: "rucc" for five kinds of county, or "metro" for two.
+        lines: The year whose counties to use, if not `year`.
+
+    Example:
+        >>> poll = pd.DataFrame({"county": ["13121", "50009"], "support": [1, 0]})
+        >>> poll.merge(poststrat.load_strata(2024)[["county", "stratum"]])
+    """
+    return _load(StrataRequest.of(year=year, scheme=scheme, lines=lines), pd.read_parquet)
+
+
+def _load(
+    request: TableRequest, read: Callable[[Path], Content], ending: str = "parquet"
+) -> Content:
+    names, folder = request.sources(), cache_folder()
+    for caveat in request.caveats():
+        warnings.warn(caveat, stacklevel=3)
+    tables = folder / "tables" / edition()
+
+    def write(path: Path) -> None:
+        # Imported here, as reading the cache needs none of it.
+        from poststrat.frames.us.products import build
+
+        for name in names:
+            fetch_source(name, folder / "sources")
+        build(request, folder / "sources", path, tables / "tidy", warn=False)
+
+    def lock() -> FileLock:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise OSError(
+                f"Cannot use {folder} as the cache: {error.strerror}. Set {CACHE_VARIABLE} to a "
+                "folder that you can write to."
+            ) from None
+        return FileLock(folder / "lock")
+
+    # A study's own config/ can give names other meanings, and another server other answers.
+    surroundings = [load_schemes(), demographic_levels(), os.environ.get(URL_VARIABLE)]
+    key = digest(repr(request), repr(surroundings))
+    return kept(tables / f"{request.level}_{request.year}_{key}.{ending}", write, read, lock)

@@ -1,0 +1,1 @@
+"""Each pinned source is parsed into one tidy table."""

@@ -1,0 +1,121 @@
+"""Building the table that a request names, from sources that have been fetched."""
+
+import json
+import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pandas as pd
+
+from poststrat.frames.build import build_frame
+from poststrat.frames.us import requests
+from poststrat.frames.us.acs.places import write_recent
+from poststrat.frames.us.census.census_api import harmonise_acs_areas
+from poststrat.frames.us.context import context
+from poststrat.frames.us.decennial.between import write_between
+from poststrat.frames.us.decennial.places import write_census
+from poststrat.frames.us.levels.base import level_tables
+from poststrat.frames.us.levels.county import county_strata
+from poststrat.frames.us.requests import (
+    FIRST_FOUR_RACE_YEAR,
+    ApiFrameRequest,
+    ContextRequest,
+    FrameRequest,
+    NeighboursRequest,
+    ResultsRequest,
+    ShapesRequest,
+    StrataRequest,
+    TableRequest,
+)
+from poststrat.frames.us.shapes import shapes
+from poststrat.frames.us.tables import SourceTables
+from poststrat.io.storage import write_parquet, write_text
+from poststrat.sources.cache import edition
+
+# Where the jobs of a study folder share the sources that they have parsed.
+TIDY = Path(".snakemake/poststrat/tidy")
+
+
+def build(
+    request: TableRequest,
+    sources_folder: str | Path,
+    output: str | Path,
+    tidy_folder: str | Path | None = None,
+    *,
+    warn: bool = True,
+) -> None:
+    """Write a request's table as Parquet, or its shapes as GeoJSON, and warn of its caveats.
+
+    `sources_folder` is where `fetch_source` has put `request.sources()`. A `tidy_folder` keeps
+    them parsed for later builds, so whoever names one must empty it when the code changes.
+    For the Census API, `sources_folder` is a study folder, whose resources/ keeps the replies.
+    """
+    names = request.sources()
+    for caveat in request.caveats() if warn else []:
+        warnings.warn(caveat, stacklevel=2)
+    with TemporaryDirectory(prefix="poststrat-") as scratch:
+        tables = SourceTables(names, Path(sources_folder), Path(tidy_folder or scratch))
+        if isinstance(request, ShapesRequest):
+            collection = shapes(level_tables(tables, request.level, request.lines_year))
+            write_text(json.dumps(collection, separators=(",", ":")), output)
+            return
+        if isinstance(request, ApiFrameRequest):
+            table = _api_frame(request, Path(sources_folder), Path(scratch))
+        else:
+            table = _table(tables, request, Path(scratch))
+    table.attrs |= {
+        "level": request.level,
+        "lines": request.recorded_lines,
+        "sources": names,
+        "caveats": request.caveats(),
+    }
+    write_parquet(table, output)
+
+
+def write_table(kind: str, choices: dict[str, Any], sources_folder: Path, output: Path) -> None:
+    """The workflow's job. `kind` names the class of a request."""
+    build(getattr(requests, kind).of(**choices), sources_folder, output, TIDY / edition())
+
+
+def _table(tables: SourceTables, request: TableRequest, scratch: Path) -> pd.DataFrame:
+    level, lines = request.level, request.lines_year
+    match request:
+        case FrameRequest():
+            return _frame(tables, request, scratch)
+        case ContextRequest():
+            frame = _frame(tables, request.frame, scratch) if request.shares else None
+            return context(tables, request, frame)
+        case ResultsRequest():
+            return level_tables(tables, level, lines).results()
+        case NeighboursRequest():
+            return level_tables(tables, level, lines).neighbours()
+        case StrataRequest():
+            return county_strata(tables, request.year, lines, request.scheme)
+    raise TypeError(f"Nothing builds a {type(request).__name__}")
+
+
+def _frame(tables: SourceTables, request: FrameRequest, scratch: Path) -> pd.DataFrame:
+    places = scratch / "places.parquet"
+    if request.is_census:
+        write_census(tables.census_inputs(), request.year, places)
+    elif request.year < FIRST_FOUR_RACE_YEAR:
+        write_between(tables, request, places)
+    else:
+        write_recent(tables, request, places)
+    strata = None
+    if request.by_county_strata:
+        strata = county_strata(tables, request.year, request.lines_year, request.scheme)
+    frame = build_frame(places, request.scheme, area=request.level, county_strata=strata)
+    frame.attrs["population"] = request.population
+    if request.population == "voters":
+        frame.attrs["election"] = request.election
+    return frame
+
+
+def _api_frame(request: ApiFrameRequest, folder: Path, scratch: Path) -> pd.DataFrame:
+    places = scratch / "places.parquet"
+    harmonise_acs_areas(request.year, request.level, request.lines_year, places, folder)
+    frame = build_frame(places, request.scheme, area=request.level)
+    frame.attrs["population"] = request.population
+    return frame

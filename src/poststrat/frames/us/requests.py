@@ -1,0 +1,263 @@
+"""What each public table needs, or why there is none. Loads nothing heavy.
+
+A request names one table. Its `sources()` lists the pinned files to fetch, and raises ConfigError
+if the table cannot be built. `products.build` then builds it.
+"""
+
+from typing import Any, ClassVar, Literal, Self
+
+from poststrat.core.errors import ConfigError, listing
+from poststrat.core.settings import Settings, validate
+from poststrat.core.strata import Stratum, load_schemes
+from poststrat.frames.us.assumptions import CENSUSES, SOURCES
+from poststrat.frames.us.census.choices import FIRST_ACS_YEAR
+from poststrat.frames.us.registry import Level, LevelName, TableKind, us_level
+
+Population = Literal["adults", "citizens", "voters"]
+Turnout = Literal["latest", "previous"]
+
+FIRST_STATE_CONTEXT_YEAR = 1930
+LAST_YEAR = 2024
+LAST_CONTEXT_YEAR = LAST_YEAR + 4  # until the next election, past votes are complete
+FIRST_CITIZEN_YEAR = 2000
+FIRST_FOUR_RACE_YEAR = 2008
+FIRST_RECENT_YEAR = 2010
+RELIGION_YEAR = 2023  # of county_religion
+# The covariates that a frame implies, each with its variable and level.
+SHARES = {
+    "black_share": ("race", "black"),
+    "hispanic_share": ("race", "hispanic"),
+    "college_share": ("educ", "college"),
+    "young_share": ("age", "18-29"),
+    "senior_share": ("age", "65+"),
+}
+
+
+class TableRequest(Settings):
+    """`lines` is the year whose areas are meant, if not `year`."""
+
+    kind: ClassVar[TableKind]
+    without_outlines: ClassVar[str] = ""  # what follows for the areas that have no outline
+
+    year: int
+    level: LevelName = "state"
+    lines: int | None = None
+
+    @classmethod
+    def of(cls, **choices: Any) -> Self:
+        """Construct a request, raising ConfigError for a bad choice."""
+        return validate(cls, choices, "The request")
+
+    @property
+    def entry(self) -> Level:
+        return us_level(self.level)
+
+    @property
+    def lines_year(self) -> int:
+        return self.year if self.lines is None else self.lines
+
+    @property
+    def recorded_lines(self) -> int | None:
+        """This is the year that the table's `attrs["lines"]` has."""
+        return self.entry.lines_in(self.lines_year)
+
+    def sources(self) -> list[str]:
+        """Name the pinned sources that the table is built from."""
+        self.entry.lines_in(self.lines_year)
+        return sorted(set(self._sources()))
+
+    def caveats(self) -> list[str]:
+        """Say what whoever uses the table must be told."""
+        states = self.entry.without_outlines(self.lines_year) if self.without_outlines else []
+        start = f"No public file has the outlines of {self.lines_year}'s {self.level}s in"
+        return [f"{start} {listing(states)}. {self.without_outlines}"] if states else []
+
+    def _sources(self) -> list[str]:
+        return self.entry.sources_of(self.kind, self.lines_year)
+
+    def _require_year(self, what: str, last: int = LAST_YEAR, first: int = 0) -> None:
+        if not (first := first or self.entry.first_year) <= self.year <= last:
+            raise ConfigError(
+                f"The public sources have {what} by {self.level} for {first} to {last}, not for "
+                f"{self.year}. Choose the nearest year, or bring your own."
+            )
+
+
+class FrameRequest(TableRequest):
+    kind = "frames"
+    without_outlines = "Their education, race, age, sex and size may be rough estimates."
+
+    population: Population = "adults"
+    scheme: str = "none"
+    income: bool = False
+    turnout: Turnout = "latest"
+
+    @property
+    def election(self) -> int:
+        """The presidential election whose votes a frame of voters holds."""
+        return (self.year - (self.turnout == "previous")) // 4 * 4
+
+    @property
+    def is_census(self) -> bool:
+        return self.year in CENSUSES and self.population == "adults"
+
+    @property
+    def by_county_strata(self) -> bool:
+        return load_schemes().of_counties(self.scheme)
+
+    @property
+    def places(self) -> Level:
+        """The level that is fitted. A state's strata come from its counties."""
+        return us_level("county") if self.by_county_strata else self.entry
+
+    def _sources(self) -> list[str]:
+        self._require_year("frames")
+        self._check_population()
+        self._check_scheme()
+        if self.is_census:
+            return list(SOURCES)
+        lines, needed = self.lines_year, []
+        if self.population == "voters":
+            needed += self.places.sources_of("results", lines)
+        if self.year < FIRST_RECENT_YEAR:
+            needed += [*SOURCES, "state_correlates"]
+        if self.year >= FIRST_CITIZEN_YEAR:
+            needed += us_level("state").sources_of("frames", lines)
+            needed += self.places.sources_of("frames", lines)
+        return needed
+
+    def _check_population(self) -> None:
+        if self.population != "adults" and self.year < FIRST_CITIZEN_YEAR:
+            raise ConfigError(
+                f"The public sources have {self.population} from {FIRST_CITIZEN_YEAR}, and only "
+                f"adults in {self.year}."
+            )
+        if self.turnout != "latest" and self.population != "voters":
+            raise ConfigError("`turnout` applies only to the population 'voters'.")
+        if self.income and (not self.entry.income or self.year < FIRST_FOUR_RACE_YEAR):
+            raise ConfigError(
+                f"The public sources have income only for states, from {FIRST_FOUR_RACE_YEAR}."
+            )
+
+    def _check_scheme(self) -> None:
+        schemes = load_schemes()
+        if self.by_county_strata:
+            if self.entry.county_strata and self.year >= self.places.first_year:
+                self.places.lines_in(self.lines_year)
+                return
+            lack = f"it is for states and counties, from {self.places.first_year}"
+        elif len(strata := schemes.strata(self.scheme)) == 1:
+            return
+        elif self.year >= FIRST_FOUR_RACE_YEAR:
+            lack = (
+                f"its sizes of place end in {FIRST_FOUR_RACE_YEAR - 1}, and the schemes of "
+                f"counties are {listing(schemes.county_schemes)}"
+            )
+        elif stratum := _undecided_stratum(strata, 2_500 if self.year >= 2000 else 50_000):
+            lack = f"it does not say who is in the stratum {stratum!r}"
+        else:
+            return
+        raise ConfigError(
+            f"The source 'public' cannot support the scheme {self.scheme!r} in {self.year}: "
+            f"{lack}. Choose another scheme or another source."
+        )
+
+
+def _undecided_stratum(strata: list[Stratum], listed_from: int) -> str | None:
+    """Of the urban people outside listed places, nothing more is known."""
+    stratum = next(
+        x for x in strata if x.urban is not False and (x.min_population or 0) < listed_from
+    )
+    return stratum.name if stratum.min_population or stratum.urbanized is not None else None
+
+
+class ApiFrameRequest(TableRequest):
+    """Adults from the Census API, in the five years of the ACS that end in `year`. Needs a key."""
+
+    population: Literal["adults"] = "adults"
+    scheme: Literal["none"] = "none"
+    income: Literal[False] = False
+    turnout: Literal["latest"] = "latest"
+
+    def sources(self) -> list[str]:
+        """None. Its lines are checked against the API's reply."""
+        if self.year < FIRST_ACS_YEAR:
+            raise ConfigError(f"The ACS starts in {FIRST_ACS_YEAR}, and has no {self.year}.")
+        if not self.entry.census_api:
+            raise ConfigError(f"The source 'census_api' has no frames by {self.level}.")
+        return []
+
+    @property
+    def recorded_lines(self) -> int | None:
+        return self.lines_year if self.entry.divides_states else None
+
+
+class ContextRequest(TableRequest):
+    """With `hindsight`, it holds a measure of religion that was taken after the year.
+
+    Without the demographic `shares`, no frame is built for it.
+    """
+
+    kind = "covariates"
+    without_outlines = "Their covariates, but for counted votes, are rough."
+
+    hindsight: bool = False
+    shares: bool = True
+
+    @property
+    def frame(self) -> FrameRequest:
+        """The frame that its demographic shares come from."""
+        return FrameRequest(year=min(self.year, LAST_YEAR), level=self.level, lines=self.lines_year)
+
+    def columns(self) -> list[str]:
+        names = ["dem_vote", "rep_vote", "dem_lean", "relig"]
+        if self.year > RELIGION_YEAR or self.hindsight:
+            names += ["evangelical"]
+        unknown = {"hispanic_share"} if self.year < FIRST_FOUR_RACE_YEAR else set()
+        shares = [name for name in SHARES if self.shares and name not in unknown]
+        return [*names, "rural", "lat", "lon", *shares]
+
+    def _sources(self) -> list[str]:
+        is_plain = not (self.entry.divides_states or self.shares)
+        self._require_year("covariates", LAST_CONTEXT_YEAR, FIRST_STATE_CONTEXT_YEAR * is_plain)
+        needed = [] if is_plain else self.frame.sources()
+        needed += [*super()._sources(), *us_level("state").sources["covariates"]]
+        return needed + ["county_religion"] * ("evangelical" in self.columns())
+
+
+class ResultsRequest(TableRequest):
+    """The table holds every election that is known on the lines of `year`."""
+
+    kind = "results"
+
+    year: int = LAST_YEAR
+
+
+class NeighboursRequest(TableRequest):
+    kind = "neighbours"
+    without_outlines = "Those have no neighbours here."
+
+    year: int = LAST_YEAR
+
+
+class ShapesRequest(TableRequest):
+    kind = "shapes"
+    without_outlines = "Those are not on this map."
+
+    year: int = LAST_YEAR
+
+
+class StrataRequest(TableRequest):
+    """The stratum of each county, as the frames of that year and scheme have it."""
+
+    level: Literal["county"] = "county"
+    scheme: str = "rucc"
+
+    def _sources(self) -> list[str]:
+        self._require_year("strata", LAST_CONTEXT_YEAR)
+        if not (schemes := load_schemes()).of_counties(self.scheme):
+            raise ConfigError(
+                f"There is no scheme of counties {self.scheme!r}, only "
+                f"{listing(schemes.county_schemes)}."
+            )
+        return ["county_education", "rural_urban_codes", "county_races_2023"]

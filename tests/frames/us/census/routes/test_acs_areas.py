@@ -1,0 +1,100 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import requests
+
+import poststrat
+from poststrat.analysis.folder import open_folder
+from poststrat.frames.us.census import census_api
+from poststrat.frames.us.census.published import Published
+from poststrat.frames.us.codes import with_districts
+from poststrat.frames.us.products import write_table
+from poststrat.sources.census_api import CensusApi
+from poststrat.studies.config import WorkflowConfig
+
+pytestmark = pytest.mark.filterwarnings("ignore:States left out")
+CELL = ["race", "sex", "age", "educ"]
+
+
+@pytest.fixture(autouse=True)
+def _empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("POSTSTRAT_CACHE", str(tmp_path))
+
+
+def load(level, year=2019, **options):
+    return poststrat.load_frame(year, level, source="census_api", **options)
+
+
+@pytest.mark.parametrize("level", ["district", "county"])
+def test_the_true_areas_are_recovered_and_add_up(level, country):
+    frame, truth = load(level), country.truth(2019)
+    truth = truth.assign(
+        district=truth["state"] + "-" + truth["district"],
+        county=(1000 * truth["fips"] + truth["county"]).astype(str),
+    )
+
+    def misplaced(other, by):
+        gap = frame.groupby(by)["n"].sum().sub(other.groupby(by)["n"].sum(), fill_value=0)
+        return gap.abs().sum() / 2 / other["n"].sum()
+
+    errors = [misplaced(truth, [level, *CELL[:kept]]) for kept in (0, 3, 4)]
+    print(level, [f"{error:.2%}" for error in errors])
+    assert all(e < most for e, most in zip(errors, [1e-5, 0.002, 0.02], strict=True))
+    assert misplaced(load("state"), ["state", *CELL]) < 1e-8
+    assert (frame.attrs["source"], frame.attrs["lines"]) == ("census_api", 2019)
+
+
+def test_districts_of_another_congress_are_refused():
+    with pytest.raises(poststrat.ConfigError, match=r"lines of 2018.*2020 in 'NC'"):
+        load("district", 2020)
+    assert load("district", 2020, lines=2018).attrs["lines"] == 2018
+    with pytest.raises(poststrat.ConfigError, match=r"lines of 2021.*2024 in 'CT'"):
+        load("county", 2021, lines=2024)
+
+
+def test_water_is_passed_over_and_a_lost_area_is_an_error(server):
+    def with_water(rows):
+        if "congressional district" not in rows:
+            return rows
+        counts = dict.fromkeys(rows.filter(regex=r"E$").columns.drop("NAME", errors="ignore"), "0")
+        return pd.concat([rows, rows[:1].assign(**counts, **{"congressional district": "ZZ"})])
+
+    server.spoil = with_water
+    assert load("district")["district"].nunique() == 5
+    server.spoil = lambda rows: rows[rows["county"] != "005"] if "county" in rows else rows
+    with pytest.raises(poststrat.DataError, match="Some areas are missing"):
+        load("county")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"population": "citizens"}, "should be 'adults'"), ({"year": 2005}, "starts in 2009")],
+)
+def test_what_the_route_lacks_is_refused_before_any_request(options, message, server):
+    with pytest.raises(poststrat.ConfigError, match=message):
+        load("county", **options)
+    assert not server.seen
+
+
+def test_a_real_reply_of_districts_is_read(mirror, tmp_path, server):
+    (reply,) = mirror.rglob("acs_S0101_district_2024.json")
+    server.trouble.append(("for=congressional+district", 200, reply.read_bytes()))
+    with requests.Session() as session:
+        api = CensusApi(2024, tmp_path, session)
+        rows = api.rows("acs/acs1/subject", ["NAME", "S0101_C01_026E"], unit="congressional district")
+    assert census_api._districts_year(Published({}, rows["NAME"])) == 2024
+    rows = rows.reset_index()
+    adults = with_districts(rows, rows["state"], rows["place"]).set_index("district")
+    assert (len(adults), adults["S0101_C01_026E"].sum()) == (436, 267_181_678)
+    assert {"AK-01", "DC-01", "CA-52"} <= set(adults.index)
+
+
+def test_an_analysis_gets_the_same_frame_through_its_job(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    analysis = {"survey": "cces_2016", "area": "county"}
+    analysis["frame"] = {"source": "census_api", "year": 2019}
+    folder = open_folder(WorkflowConfig, {"estimates": {"mine": analysis}})
+    frame = Path(folder.plan("mine").frame)
+    write_table(**folder.public_table(str(frame)).arguments, output=frame)
+    pd.testing.assert_frame_equal(pd.read_parquet(frame), load("county"))
