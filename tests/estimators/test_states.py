@@ -16,12 +16,12 @@ from poststrat.analysis.folder import open_folder
 from poststrat.analysis.run import Analysis
 from poststrat.cli import main
 from poststrat.estimators.states import FrameStates, StatesWarning
-from poststrat.frames.areas.lines import districts
+from poststrat.frames.us.registry import us_level
 from poststrat.report.estimates import write_analysis
 from poststrat.report.paper import write_paper
 from poststrat.studies.config import WorkflowConfig
 
-SEATS = pd.DataFrame({"district": districts(2024)})
+SEATS = pd.DataFrame({"district": us_level("district").seat_codes(2024)})
 FRAME = SEATS.assign(state=SEATS["district"].str[:2], n=100).merge(
     pd.DataFrame({"sex": ["female", "male"]}), how="cross"
 )

@@ -15,7 +15,7 @@ from poststrat.core.errors import DataError, listing
 from poststrat.core.geography import Geography
 from poststrat.core.limits import MOST_CELLS, refuse_over
 from poststrat.estimators.states import FrameStates
-from poststrat.frames.areas.lines import require_recorded_lines, require_same_lines
+from poststrat.frames.us.lines import require_recorded_lines, require_same_lines
 from poststrat.io.dates import as_days
 from poststrat.surveys.pooling import pool
 from poststrat.surveys.recoded import Recoded

@@ -1,4 +1,4 @@
-"""Areas, the larger areas that enclose them, and which of them touch."""
+"""A geography has areas, the larger areas that enclose them, and which of them touch."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -48,7 +48,7 @@ class Geography:
 
     @property
     def area(self) -> str:
-        """The name of the finest level, such as "state"."""
+        """This is the name of the finest level, such as "state"."""
         return self.levels[0]
 
     @property

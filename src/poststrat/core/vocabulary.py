@@ -1,4 +1,4 @@
-"""The names that surveys and frames share."""
+"""Surveys and frames share these names."""
 
 from __future__ import annotations
 
@@ -24,24 +24,24 @@ class Vocabulary(SettingsFile):
 
 
 def demographic_levels(folder: Path = Path()) -> dict[str, list[str]]:
-    """The allowed levels of race, sex, age, educ and the study's own variables, in order."""
+    """Return the allowed levels of each demographic, the study's own included, in order."""
     return load_layers(Vocabulary, VOCABULARY_FILE, folder).levels
 
 
 def shipped_levels() -> dict[str, list[str]]:
-    """The levels that the shipped sources produce, whatever the study's own vocabulary."""
+    """Return the levels that the shipped sources produce, whatever the study's own vocabulary."""
     return load(Vocabulary, VOCABULARY_FILE).levels
 
 
 def us_states() -> pd.DataFrame:
-    """The 50 states and DC: state, name, fips, icpsr, gallup, region, tile_row and tile_column."""
+    """Read the states and DC: state, name, fips, icpsr, gallup, region, tile_row, tile_column."""
     import pandas as pd
 
     return pd.read_csv(STATES_FILE)
 
 
 def hispanic_level(year: int) -> str:
-    """The race of Hispanic people in a year's frame. Before 2008, unless Black."""
+    """Return the race of Hispanic people in a year's frame. Before 2008, Black ones are Black."""
     return "white" if year < 2000 else "other" if year < 2008 else "hispanic"
 
 

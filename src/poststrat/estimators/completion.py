@@ -16,7 +16,7 @@ from poststrat.estimators.projection import with_expected_covariates, with_recor
 from poststrat.estimators.recall import with_recalled_vote
 from poststrat.estimators.request import Request
 from poststrat.estimators.states import FEWEST_US_STATES
-from poststrat.frames.areas.lines import require_frame_lines
+from poststrat.frames.us.lines import require_frame_lines
 from poststrat.io.dates import as_days
 from poststrat.multilevel.neighbours import Neighbours
 

@@ -23,6 +23,7 @@ from poststrat.estimators.record import Record
 from poststrat.estimators.results import CATEGORY, Estimates
 from poststrat.estimators.specification import Specification
 from poststrat.estimators.states import FrameStates
+from poststrat.frames.us.registry import us_levels
 from poststrat.io.dates import with_days
 from poststrat.multilevel import summaries
 from poststrat.multilevel.draws import Draws
@@ -219,9 +220,7 @@ class Model:
         model, firms, clusters = self._model, as_list(nuisance), as_list(cluster)
         frame = with_days(frame, model.formula.times, "frame")
         shared = [name for name in model.formula.predictors if name in frame]
-        whole = FrameStates(
-            frame, next((x for x in ("county", "district") if x in shared), "state")
-        )
+        whole = FrameStates(frame, next((x for x in reversed(us_levels()) if x in shared), "state"))
         if chosen := whole.chosen(states, model.response.rows[model.formula.predictors], clusters):
             frame, partial = whole.frame_in(chosen), True
         groups = Groups(frame, by, model.draws)

@@ -9,7 +9,7 @@ from poststrat.core.columns import Floats, Ints
 
 
 def positions(values: pd.Series, levels: Sequence[object] | pd.Index) -> Ints:
-    """Where each value stands among the levels."""
+    """Return where each value stands among the levels."""
     codes, distinct = pd.factorize(values, use_na_sentinel=False)
     found = pd.Index(np.asarray(levels)).get_indexer(pd.Index(distinct))[codes]
     if (found < 0).any():
@@ -27,7 +27,7 @@ def to_array(table: pd.DataFrame, value: str, **axes: Sequence[object] | pd.Inde
 
 
 def shares(counts: Floats, axis: int | tuple[int, ...]) -> Floats:
-    """Counts over their sum along the axes, and zero where there is nobody."""
+    """Divide counts by their sum along the axes, giving zero where there is nobody."""
     total = counts.sum(axis, keepdims=True)
     result: Floats = np.divide(counts, total, out=np.zeros(counts.shape), where=total > 0)
     return result
@@ -49,7 +49,7 @@ def with_share(counts: Floats, level: int, share: Floats | float) -> Floats:
 
 
 def interpolate(known: Mapping[int, Floats], year: int) -> Floats:
-    """Each value on the line between the nearest years that know it, or at the nearest end."""
+    """Interpolate each value between the nearest years that know it, or take the nearest."""
     years = np.array(sorted(known))
     values = np.stack([known[each] for each in years])
     ahead = (years - year).reshape(-1, *[1] * (values.ndim - 1))

@@ -1,4 +1,4 @@
-"""From a place table and a stratum scheme to a frame, whatever the source."""
+"""A place table and a stratum scheme make a frame, whatever the source."""
 
 from pathlib import Path
 
@@ -23,7 +23,7 @@ def build_frame(
     area: str = "state",
     county_strata: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
-    """Adults (`n`) by state, region, stratum and cell. Cells that hold nobody have no row.
+    """Count adults (`n`) by state, region, stratum and cell. Empty cells have no row.
 
     Any other `area`, such as "county", keeps the places apart in a column of that name. A scheme
     of counties needs `county_strata`, with each `county`'s `stratum`.

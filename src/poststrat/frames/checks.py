@@ -1,4 +1,4 @@
-"""The checks that place tables and frames store with themselves."""
+"""Place tables and frames store the checks that they passed."""
 
 from collections.abc import Iterable
 from math import prod
@@ -15,7 +15,7 @@ ROUNDING = 1e-6
 
 
 class Check(TypedDict):
-    """`found` of `expected`. `gap` is the largest relative error of any one total, if compared."""
+    """A check `found` so many of those `expected`. `gap` is a total's largest relative error."""
 
     name: str
     outcome: Literal["passed", "noted"]
@@ -48,14 +48,9 @@ def compare(
             f"The check {name!r} failed for {(gaps > tolerance).sum():,} of {len(sums):,} totals: "
             f"{detail}."
         )
-    return Check(
-        name=name,
-        outcome="noted" if tolerance is None else "passed",
-        expected=round(float(sums["expected"].sum()), 3),
-        found=round(float(sums["found"].sum()), 3),
-        gap=float(gaps.max()),
-        detail=f"At worst, {detail}" if gaps.max() else f"Totals met: {len(sums):,}",
-    )
+    detail = f"At worst, {detail}" if gaps.max() else f"Totals met: {len(sums):,}"
+    check = _passed(name, sums["found"].sum(), sums["expected"].sum(), gaps.max(), detail)
+    return check | {"outcome": "noted"} if tolerance is None else check
 
 
 def compare_shares(name: str, table: Floats, margin: Margin, tolerance: float = 0.005) -> Check:
@@ -67,18 +62,16 @@ def compare_shares(name: str, table: Floats, margin: Margin, tolerance: float = 
     detail = f"At worst, a share is off by {100 * gap:.2f} points"
     if not gap <= tolerance:
         raise DataError(f"The check {name!r} failed. {detail}.")
-    return Check(
-        name=name,
-        outcome="passed",
-        expected=round(float(expected.sum()), 3),
-        found=round(float(found.sum()), 3),
-        gap=gap,
-        detail=detail,
-    )
+    return _passed(name, found.sum(), expected.sum(), gap, detail)
+
+
+def _passed(name: str, found: float, expected: float, gap: float, detail: str) -> Check:
+    check = note(name, round(float(found), 3), round(float(expected), 3), detail)
+    return check | {"outcome": "passed", "gap": float(gap)}
 
 
 def note(name: str, found: float, among: float, detail: str) -> Check:
-    """A count that users should know of, and that stops nothing."""
+    """Record a count that users should know of, and that stops nothing."""
     return Check(
         name=name,
         outcome="noted",
@@ -90,7 +83,7 @@ def note(name: str, found: float, among: float, detail: str) -> Check:
 
 
 def empty_cells(frame: pd.DataFrame, variables: Iterable[str], area: str = "state") -> list[Check]:
-    """How many strata of states, and cells of those that exist, hold nobody."""
+    """Count the strata of states, and the cells of the others, that hold nobody."""
     frame = frame[frame["n"] > 0]
     geography = [column for column in (area, "stratum") if column in frame]
     parts = len(frame[geography].drop_duplicates())

@@ -1,4 +1,4 @@
-"""Making a frame of a table of counts, or of a census's person rows."""
+"""A table of counts, or a census's person rows, becomes a frame."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ from poststrat.frames.raking import sum_rows
 def as_frame(
     table: pd.DataFrame, count: str = "n", add_up: bool | str | Sequence[str] = False
 ) -> pd.DataFrame:
-    """A frame, with its counts in `n`, from a table as it was published.
+    """Make a frame, with its counts in `n`, from a table as it was published.
 
     Args:
         table: A row for each cell, or for each person of a census sample. Margins of error are
@@ -34,7 +34,7 @@ def as_frame(
 def counted(
     table: pd.DataFrame, count: str, what: str, add_up: bool, kept: Sequence[str] = ()
 ) -> pd.DataFrame:
-    """`as_frame`, for a table that messages call `what`."""
+    """Do as `as_frame` does, for a table that messages call `what`."""
     require(table, [count, *kept], what)
     people = people_counts(table, count, what)
     errors = margins_of_error(table, [count, *kept])

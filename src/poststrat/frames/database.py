@@ -1,4 +1,4 @@
-"""One DuckDB file that holds all frames, their checks and the place tables behind them."""
+"""One DuckDB file holds all frames, their checks and the place tables behind them."""
 
 from collections.abc import Iterable
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Rows of a user's table that would count people twice: copies, totals and other years."""
+"""Copies, totals and other years in a user's table would count people twice."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -23,9 +23,8 @@ from poststrat.core.errors import DataError, listing
 from poststrat.core.limits import MOST_LEVELS
 from poststrat.io.reading import TOTAL
 
-# "All other" and "All Saints" are no totals, and "Both" may be a language.
-FEWEST_SERIAL_ROWS = 20
 _POPULATIONS = ("adults", "citizens", "voters")
+# "All other" and "All Saints" are no totals, and "Both" may be a language.
 _EVERYONE = re.compile(
     r"overall|everyone|both[ _]sexes"
     r"|all([ _](ages|races|sexes|persons|people|adults|areas|states))?",
@@ -37,9 +36,7 @@ _BIRTH = re.compile("birth|born|cohort|generation|yob|dob|byear|byr|multyear", r
 _TIME = re.compile("year|yr|date|period|vintage|wave|time", re.IGNORECASE)
 # What tells frames apart in results/frames.duckdb.
 FRAME_LABELS = ("source", "year", "scheme")
-# Published counts are rounded, so a total may miss its parts by this share and this many people,
-# though by no more than the last share: counts may be small, or be shares themselves.
-_ROUNDING_SHARE, _ROUNDING_PEOPLE, _MOST_ROUNDING = 0.002, 10, 0.1
+_ROUNDING = 0.01  # Published counts are rounded, so totals may miss their parts by this share.
 _ERROR = re.compile(
     r"(.*[\W_])?(moe\d*|margins?[\W_]of[\W_]error|(standard|std)[\W_]?err(or)?)([\W_].*)?"
     r"|(n|count|pop\w*|estimate)[\W_]se|\w+_\d{3}(m|ma|ea)",
@@ -55,7 +52,7 @@ class _Column:
 
     @cached_property
     def labels(self) -> list[str]:
-        """By code."""
+        """These are the levels' names, by code."""
         return ["", *map(level_name, np.asarray(self.values, dtype=object))]
 
     @cached_property
@@ -63,7 +60,7 @@ class _Column:
         return self.values.dtype.kind not in "biuf"
 
     def follows_from(self, *others: "_Column") -> bool:
-        """Whether the others fix its level, as an area does its region."""
+        """Say whether the others fix its level, as an area does its region."""
         group, example = distinct([each.codes for each in others], len(self.codes))
         return bool((self.codes == self.codes[example][group]).all())
 
@@ -100,12 +97,12 @@ def refuse_double_counting(
 def refuse_totals_and_years(
     rows: pd.DataFrame, what: str, within: Sequence[str], kept: Collection[str]
 ) -> None:
-    """The same, for rows that may repeat because they are about to be added up."""
+    """Refuse totals and years among rows that may repeat, as they are about to be added up."""
     _refuse_by_labels(_columns(rows), what, within, kept, kept)
 
 
 def margins_of_error(table: pd.DataFrame, but: Collection[str] = ()) -> list[str]:
-    """The columns that say how exact a count is, and so define no cell."""
+    """Return the columns that say how exact a count is, and so define no cell."""
     stated = [name for name in table.columns if _ERROR.fullmatch(str(name)) and name not in but]
     return stated + ratio_columns(table)
 
@@ -122,7 +119,7 @@ def _refuse_by_labels(
     modelled: Collection[str],
     apart: Collection[str],
 ) -> list[_Column]:
-    """Returns the columns that define the cells."""
+    """Refuse named totals and several years, and return the columns that define the cells."""
     varying = [x for x in columns if x.codes.min() < x.codes.max()]
     variables = [x for x in varying if x.name in [*within, *modelled] or not _is_measure(x)]
     for column in varying:
@@ -150,7 +147,7 @@ def _refuse_repeated_cells(table: pd.DataFrame, columns: list[_Column], what: st
 def _is_serial(column: _Column) -> bool:
     """Row numbers, as R and pandas write them, tell every row apart and define no cell."""
     rows = len(column.codes)
-    if column.is_text or len(column.values) < rows or rows < FEWEST_SERIAL_ROWS:
+    if column.is_text or len(column.values) < rows:
         return False
     return bool(np.isin(np.asarray(column.values, float) - np.arange(rows), (0, 1)).all())
 
@@ -210,7 +207,7 @@ def _refuse_several_years(
 
 
 def holds_years(column: pd.Series) -> bool:
-    """Whether its labels are years or dates, such as "ACS 2015-19", alike but for their digits."""
+    """Say whether its labels are years or dates, such as "ACS 2015-19", that are alike in form."""
     if not _YEAR.search(level_name(column.iloc[0])):
         return False
     labels = [level_name(value) for value in column.dropna().unique()]
@@ -221,7 +218,7 @@ def holds_years(column: pd.Series) -> bool:
 def _unsampled_sum(
     column: _Column, variables: list[_Column], people: Floats, survey: pd.DataFrame
 ) -> int | None:
-    """A level that no respondent has, and that holds as many people as all the others."""
+    """Find a level that no respondent has, and that holds as many people as all the others."""
     levels = column.codes
     if len(column.values) + (levels.min() == 0) < 3 or list(survey).count(column.name) != 1:
         return None
@@ -232,15 +229,10 @@ def _unsampled_sum(
     ]
     cell = distinct(dividing, len(people))[0]
     others = np.bincount(cell, people)[cell] - people
-    gap = np.abs(people - others)
-    rounding = np.minimum(_ROUNDING_SHARE * people + _ROUNDING_PEOPLE, _MOST_ROUNDING * people)
     compared = (people > 0) & (others > 0)
     # Of two equal cells, neither is a total.
-    is_sum = compared & (np.bincount(cell, people > 0)[cell] >= 3)
-    held = np.bincount(levels, people * is_sum)
-    held[levels[compared & (gap > rounding)]] = 0
+    held = np.bincount(levels, people * compared * (np.bincount(cell, people > 0)[cell] >= 3))
+    held[np.bincount(levels, abs(people - others) * compared) > _ROUNDING * held] = 0
     level = int(held.argmax())
-    rows = compared & (levels == level)
-    if not held.any() or gap[rows].sum() > 0.01 * people[rows].sum():
-        return None
-    return None if column.labels[level] in levels_present(survey, column.name) else level
+    is_total = held.any() and column.labels[level] not in levels_present(survey, column.name)
+    return level if is_total else None

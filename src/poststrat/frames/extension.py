@@ -1,4 +1,4 @@
-"""Synthetic poststratification: frames that are extended by, or raked to, known margins."""
+"""Synthetic poststratification extends a frame by known margins, or rakes it to them."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ from poststrat.frames.survey_levels import holds_levels
 
 @dataclass(frozen=True)
 class _Counts:
-    """A checked table in a fixed order of rows, with its levels by name."""
+    """This is a checked table in a fixed order of rows, with its levels by name."""
 
     what: str
     table: pd.DataFrame
@@ -163,7 +163,7 @@ def _demographics(
     given: str | Sequence[str] | None,
     variable: str,
 ) -> list[str]:
-    """The columns that the new variable is learned from."""
+    """Return the columns that the new variable is learned from."""
     if given is None:
         varies = cells.levels.groupby(group).nunique().max() > 1
         names = [
@@ -184,7 +184,7 @@ def _demographics(
 
 
 def _shifted(chances: Floats, people: Floats, known: Margin, tolerance: float = 1e-9) -> Floats:
-    """People by cell and category. Raking adds one log-odds to a category throughout a group."""
+    """Rake people by cell and category, which shifts a category's log-odds in each group."""
     margins = {"known totals": known, "cells": Margin(people[:, None])}
     sums = chances.sum(axis=1, keepdims=True)
     return rake(chances / np.where(sums, sums, 1) * people[:, None], margins, tolerance, floor=0)
@@ -252,7 +252,7 @@ def _check_tolerance(tolerance: float) -> None:
 
 
 def _groups(one: _Counts, other: _Counts, keys: Sequence[str]) -> tuple[Ints, Ints, pd.DataFrame]:
-    """The group of each row of two tables, and each group's levels."""
+    """Return the group of each row of two tables, and each group's levels."""
     both = pd.concat([one.levels[list(keys)], other.levels[list(keys)]], ignore_index=True)
     group = both.groupby(list(keys)).ngroup().to_numpy() if keys else np.zeros(len(both), np.intp)
     group = group.astype(np.intp)
@@ -292,7 +292,7 @@ def _described(levels: pd.Series) -> str:
 
 
 def _determined(levels: pd.DataFrame, names: Iterable[str]) -> set[str]:
-    """These columns and those that follow from them, as a region does from its state."""
+    """Return these columns and those that follow from them, as a region does from its state."""
     given = [name for name in names if name in levels]
     if not given:
         return set()

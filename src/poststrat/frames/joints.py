@@ -1,11 +1,11 @@
-"""Which joint distributions of a frame were counted, and which modelled. Loads nothing heavy."""
+"""A frame records which joint distributions were counted. This module loads nothing heavy."""
 
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 
 def joints(variables: Iterable[str], counted: Iterable[Iterable[str]]) -> dict[Hashable, Any]:
-    """A frame's attrs: the largest sets of variables counted jointly, and the smallest not."""
+    """List the largest sets of variables that were counted jointly, and the smallest others."""
     everything = frozenset(variables)
     sets = {everything.intersection(names) for names in counted}
     largest = {names for names in sets if not any(names < other for other in sets)}
@@ -23,7 +23,7 @@ def joints(variables: Iterable[str], counted: Iterable[Iterable[str]]) -> dict[H
 def modelled_interactions(
     attrs: Mapping[Hashable, Any], terms: Iterable[Iterable[str]], area: str = "state"
 ) -> list[str]:
-    """The terms, as "a:b", that interact variables whose joint distribution by area was modelled.
+    """List the terms, as "a:b", whose variables have a modelled joint distribution by area.
 
     Each term is the names of its variables. A frame that records nothing gives none.
     """

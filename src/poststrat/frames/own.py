@@ -1,4 +1,4 @@
-"""A user's own frame, for any country, made into a standard one."""
+"""A user's own frame, for any country, is read into the standard form."""
 
 import re
 from collections.abc import Hashable, Mapping, Sequence
@@ -41,7 +41,7 @@ def read_own_frame(
     time: str | None = None,
     **reading: Any,
 ) -> pd.DataFrame:
-    """A file with the `area`, `n` and a row for each cell; every other column is a variable.
+    """Read a file with the `area`, `n` and a row for each cell. Any other column is a variable.
 
     `columns` gives the file's name for each of ours, and `levels` our level for each of the file's.
     Cells that come to share their levels are added up. So are any rows that are alike in the area
@@ -98,7 +98,7 @@ def write_own_frame(path: str, options: Mapping[str, Any], output: Path) -> None
 def _read(
     path: str | Path, columns: Mapping[str, str], reading: Reading
 ) -> tuple[pd.DataFrame, dict[Hashable, Any]]:
-    """The table, and what a Parquet file records as counted and modelled, under our names."""
+    """Read the table under our names, with what a Parquet file records of its joints."""
     if len({name.casefold() for name in columns.values()}) < len(columns):
         raise ConfigError(f"'columns' names one column of {path} twice.")
     table = read_table(path, optional=list(columns.values()), reading=reading)

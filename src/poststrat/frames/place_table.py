@@ -1,4 +1,4 @@
-"""The long form in which every source lands: a row for each place and demographic cell."""
+"""Every source becomes a place table, with a row for each place and demographic cell."""
 
 import json
 from collections.abc import Hashable, Mapping, Sequence
@@ -36,7 +36,7 @@ def cell_variables(columns: list[str]) -> list[str]:
 
 @dataclass(frozen=True)
 class Provenance:
-    """What a source knows of its own counts.
+    """Provenance is what a source knows of its own counts.
 
     `counted` lists the sets of variables that were counted jointly, with their geography: "place"
     (which implies state and stratum) or "state". Every other combination is recorded as modelled.
@@ -76,7 +76,7 @@ def write_place_table(
 
 
 def stored_attrs(path: str | Path) -> dict[Hashable, Any]:
-    """The attrs of a stored table, without reading its rows."""
+    """Return the attrs of a stored table, without reading its rows."""
     metadata = pyarrow.parquet.read_schema(path).metadata or {}
     attrs: dict[Hashable, Any] = json.loads(metadata.get(b"PANDAS_ATTRS", "{}"))
     return attrs

@@ -1,4 +1,4 @@
-"""Plain place tables: area totals and listed places as two files, for any country."""
+"""Two plain files, of area totals and of listed places, make a place table for any country."""
 
 from pathlib import Path
 
@@ -86,7 +86,7 @@ def harmonise_plain_tables(
 
 
 def _checked(table: pd.DataFrame, path: str | Path) -> pd.DataFrame:
-    """Counts as numbers, statuses as flags and levels as the vocabulary has them."""
+    """Read counts as numbers, statuses as flags and levels as the vocabulary has them."""
     what = f"table {path}"
     vocabulary = demographic_levels()
     for column in table.columns:

@@ -1,4 +1,4 @@
-"""How a variable that a frame lacks goes with the frame's demographics, learned from a survey.
+"""A survey shows how a variable that a frame lacks goes with the frame's demographics.
 
 The model is a multinomial logit with a normal prior on every effect. No category or level serves as
 a baseline, so the names of levels do not matter.
@@ -30,13 +30,13 @@ _PRIOR_PRECISION = 2  # of a category's scaled effect, so that a log-odds has a 
 
 @dataclass(frozen=True)
 class _Term:
-    """An effect for each combination of levels of one or two columns."""
+    """A term has an effect for each combination of levels of one or two columns."""
 
     sizes: dict[str, int]
     prior_sd: float
 
     def design(self, codes: dict[str, Ints], weight: Floats) -> csr_array:
-        """A row of indicators for each respondent, scaled so that one penalty serves all terms.
+        """Make a row of indicators for each respondent, scaled so one penalty serves all terms.
 
         A missing value is spread over its column's levels, as the other respondents are. An effect
         of its own would take over that of any group in which values are mostly missing.
@@ -61,7 +61,7 @@ def propensities(
     groups: list[str],
     weights: str | None,
 ) -> tuple[Floats, Iterator[Floats]]:
-    """The chance of each category (columns) in each of the frame's cells (rows); and for each of
+    """Return each category's probability (columns) in each cell (rows); and for each of
     some draws from the posterior, a factor on those odds.
 
     `groups` are the margin's columns. They have effects too, so that a difference between states
@@ -99,7 +99,7 @@ def _respondents(
     columns: dict[str, Factor],
     weights: str | None,
 ) -> tuple[Ints, Floats, dict[str, Ints]]:
-    """The answers, weights and levels of those who answered. Missing is coded as a last level."""
+    """Return the answers, weights and levels of those who answered. Missing is a last level."""
     answer = _matched_codes(survey, variable, categories, "margin")
     survey, answer = survey[answer != UNMATCHED], answer[answer != UNMATCHED]
     weight = np.ones(len(survey))
@@ -132,7 +132,7 @@ def _matched_codes(survey: pd.DataFrame, name: str, levels: list[str], other: st
 
 
 def _terms(columns: dict[str, Factor], demographics: list[str]) -> list[_Term]:
-    """Each column, and each pair that holds a demographic and at most one geography."""
+    """Make a term of each column, and of each pair with a demographic and one geography at most."""
     sizes = {name: len(column.labels) for name, column in columns.items()}
     geographies = {name for name, size in sizes.items() if size > _MANY_LEVELS}
     terms = [
@@ -157,7 +157,7 @@ def _collapsed(
 
 
 def _fit(design: csr_array, answer: Ints, people: Floats) -> tuple[Floats, Floats]:
-    """The posterior mode: intercepts, and each column's effect on each category."""
+    """Find the posterior mode of the intercepts, and of each column's effect on each category."""
     from sklearn.linear_model import LogisticRegression
 
     # With more than two categories, a log-odds is the difference of two penalised effects.
@@ -172,7 +172,7 @@ def _fit(design: csr_array, answer: Ints, people: Floats) -> tuple[Floats, Float
 
 
 def _errors(design: csr_array, chances: Floats, people: Floats) -> Iterator[Floats]:
-    """Draws of the effects around their mode, from the Laplace approximation.
+    """Draw the effects' deviations from their mode, by the Laplace approximation.
 
     Noise whose covariance is the precision, divided by the precision, needs no dense matrix.
     """

@@ -1,4 +1,4 @@
-"""Raking (iterative proportional fitting)."""
+"""Raking, or iterative proportional fitting, scales a table to known margins."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ from poststrat.core.errors import DataError, listing
 
 @dataclass(frozen=True)
 class Margin:
-    """Known totals, with as many axes as the table and length 1 on those that they sum over.
+    """A margin has the axes of its table, with length 1 on those that its totals sum over.
 
     With `groups`, row i of the table counts towards row `groups[i]` of the totals. `bands` does
     the same for other axes, whose levels the totals have only in wider bands.
@@ -23,7 +23,7 @@ class Margin:
     bands: Mapping[int, Ints] = field(default_factory=dict)
 
     def of(self, table: Floats) -> Floats:
-        """The same totals, as a table has them."""
+        """Sum a table into the shape of the totals."""
         if self.groups is not None:
             table = sum_rows(table, self.groups, len(self.totals))
         axes = ascii_lowercase[: table.ndim]
@@ -37,7 +37,7 @@ class Margin:
         return sums
 
     def spread(self, values: Floats) -> Floats:
-        """Values in the shape of the totals, laid over the cells of the table."""
+        """Broadcast values in the shape of the totals over the cells of the table."""
         for axis, band in self.bands.items():
             values = values.take(band, axis)
         return values if self.groups is None else values[self.groups]
@@ -64,7 +64,7 @@ def rake(
     most_rounds: int = 2000,
     floor: float = 1,
 ) -> Floats:
-    """The table that has these margins and keeps the seed's odds ratios.
+    """Return the table that has these margins and keeps the seed's odds ratios.
 
     The last margin is met exactly, and the others within `tolerance` of each total (of `floor`,
     for a total under that).
@@ -103,7 +103,7 @@ def rake_towards(seed: Floats, margins: Sequence[Margin], rounds: int = 30) -> F
 def rake_subpopulation(
     whole: Floats, odds: Floats, margins: Sequence[Margin], rounds: int = 15
 ) -> Floats:
-    """The part of each cell that has some trait, such as citizenship.
+    """Find the part of each cell that has some trait, such as citizenship.
 
     The starting odds are shifted towards each margin of the part, and the last margin is met.
     """
@@ -116,7 +116,7 @@ def rake_subpopulation(
 
 
 def odds_of(part: Floats, whole: Floats) -> Floats:
-    """Kept short of certainty, so that they can be shifted. They are even where there is nobody."""
+    """Return odds short of certainty, so that they can be shifted. With nobody they are even."""
     share = np.divide(part, whole, out=np.full(part.shape, 0.5), where=whole > 0)
     share = share.clip(1e-6, 1 - 1e-6)
     odds: Floats = share / (1 - share)

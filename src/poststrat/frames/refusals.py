@@ -1,4 +1,4 @@
-"""Errors that show a user the first row at fault."""
+"""These errors show a user the first row at fault."""
 
 from pathlib import Path
 

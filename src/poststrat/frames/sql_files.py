@@ -1,4 +1,4 @@
-"""Running DuckDB within a job's means, and the SQL files in sql/."""
+"""DuckDB runs the SQL files in sql/, within a job's memory and threads."""
 
 import glob
 import shutil
@@ -22,7 +22,7 @@ _DISK_FAULTS = (duckdb.IOException, duckdb.TransactionException, duckdb.FatalExc
 
 @contextmanager
 def connect(path: str | Path = ":memory:") -> Iterator[duckdb.DuckDBPyConnection]:
-    """A database on one thread. A fault of the disk is an OSError."""
+    """Open a database on one thread. A fault of the disk is an OSError."""
     try:
         # By default all the jobs in one folder would spill to the same files in ./.tmp.
         with TemporaryDirectory(prefix="poststrat-") as spill:
@@ -35,7 +35,7 @@ def connect(path: str | Path = ":memory:") -> Iterator[duckdb.DuckDBPyConnection
 
 @contextmanager
 def new_database(path: str | Path) -> Iterator[duckdb.DuckDBPyConnection]:
-    """A connection whose tables become the file `path`, only if all of them reach the disk."""
+    """Open a database that becomes the file `path`, only if all its tables reach the disk."""
     # DuckDB keeps a log beside the file, and cannot where the path holds a "?".
     with TemporaryDirectory(prefix="poststrat-") as folder:
         built = Path(folder, "new.duckdb")
@@ -49,7 +49,7 @@ def new_database(path: str | Path) -> Iterator[duckdb.DuckDBPyConnection]:
 def scan_parquet(
     database: duckdb.DuckDBPyConnection, *paths: str | Path
 ) -> duckdb.DuckDBPyRelation:
-    """The rows of exactly these files. DuckDB takes a path for a pattern, and ~ for a home."""
+    """Scan exactly these files. DuckDB takes a path for a pattern, and ~ for a home."""
     patterns = [glob.escape(str(Path(path).absolute())) for path in paths]
     return database.read_parquet(patterns, union_by_name=True, hive_partitioning=False)
 
@@ -59,7 +59,7 @@ def read_sql(name: str) -> str:
 
 
 def query(name: str, **tables: pd.DataFrame) -> pd.DataFrame:
-    """The result of one SQL file over the given tables."""
+    """Run one SQL file over the given tables."""
     with connect() as database:
         for label, table in tables.items():
             database.register(label, table)

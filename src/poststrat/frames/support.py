@@ -1,4 +1,4 @@
-"""Refusing subgroups that a frame cannot support.
+"""Subgroups that a frame cannot support are refused.
 
 A frame that was multiplied out from separate margins gives Black and white adults of a state the
 same mix of parties. Estimates for whole areas survive that, but estimates by race do not. Such a
@@ -6,12 +6,10 @@ frame is known by its counts, which are exactly independent, as no counted popul
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array, hstack
-from scipy.sparse.linalg import lsqr
 
 from poststrat.core.columns import Floats, Ints, amounts, distinct, factor, numbers
 from poststrat.core.errors import DataError
@@ -54,16 +52,22 @@ def refuse_unsupported_groups(
         x for x in names if x in samples or holds_years(frame[x]) or cells.repeats_over(x, areas)
     ]
     traits = [x for x in names if cells.varies_within(x, [*areas, *waves])]
-    for subgroup in (x for x in by if x in traits):
-        others = [x for x in traits if x not in by]
-        if untied := [x for x in others if cells.are_independent(subgroup, x, areas)]:
-            read = [*areas, *traits]
-            poll = _respondents(survey, cells, read, outcome, weights, [*samples, *waves])
-            _refuse_shift(poll, cells, areas, traits, subgroup, untied)
+    for subgroup, trait in product(by, traits):
+        if subgroup in traits and trait not in by and cells.are_independent(subgroup, trait, areas):
+            poll = _answers(survey, outcome, weights, [*samples, *waves])
+            _refuse_shift(survey, poll, cells, [subgroup, trait, *areas])
+
+
+def _answers(survey: pd.DataFrame, outcome: str, weights: str | None, samples: list[str]) -> Floats:
+    """Return three rows, with each respondent's answer, weight and number of sample."""
+    weight = numbers(survey, weights, "survey", gaps=True) if weights else np.ones(len(survey))
+    labels = [survey[name].factorize()[0] + 1 for name in samples if name in survey]
+    sample, _ = distinct(labels, len(survey))
+    return np.array([numbers(survey, outcome, "survey", gaps=True), weight, sample])
 
 
 class _Cells:
-    """A frame's counts, with some of its columns as numbered levels."""
+    """These are a frame's counts, with some of its columns as numbered levels."""
 
     def __init__(self, frame: pd.DataFrame, names: list[str]) -> None:
         self.columns = {name: factor(frame, name, "frame") for name in names}
@@ -73,7 +77,7 @@ class _Cells:
         return distinct([self.columns[name].codes for name in names], len(self.people))[0]
 
     def totals(self, names: list[str]) -> Floats:
-        """For each cell, the people who share its levels of these columns."""
+        """Count, for each cell, the people who share its levels of these columns."""
         group = self.groups(names)
         return np.asarray(np.bincount(group, self.people)[group])
 
@@ -81,12 +85,12 @@ class _Cells:
         return bool(self.groups([*others, name]).max() > self.groups(others).max())
 
     def repeats_over(self, name: str, areas: list[str]) -> bool:
-        """Whether each area has the same people at every level, as it does in a copied frame."""
+        """Say whether each area has as many people at every level, as in a copied frame."""
         copies = len(self.columns[name].labels)
         return np.allclose(self.totals([*areas, name]) * copies, self.totals(areas), atol=0)
 
     def are_independent(self, first: str, second: str, areas: list[str]) -> bool:
-        """Whether they are so within areas, or within cells, as from a margin by area and sex."""
+        """Test for exact independence within areas, or else within the other columns' cells."""
         others = [name for name in self.columns if name not in (first, second)]
         return any(self._independent_within(first, second, x) for x in (areas, others))
 
@@ -104,100 +108,49 @@ class _Cells:
         return bool(misplaced < allowed * self.people[telling].sum())
 
 
-@dataclass(frozen=True)
-class _Respondents:
-    """Those who have every value, with their levels numbered as the frame's are."""
-
-    codes: dict[str, Ints]
-    answer: Floats
-    weight: Floats
-    sample: Ints
-
-    def centred(self, values: Floats) -> Floats:
-        """Subtract each sample's own mean."""
-        return values - _means(values, self.weight, self.sample)[self.sample]
-
-    def deviation(self, values: Floats) -> float:
-        return float(np.sqrt(self.weight @ self.centred(values) ** 2))
-
-    def effects(self, sizes: dict[str, int]) -> dict[str, Floats]:
-        """Each level's effect on the outcome, from a linear model with a light ridge penalty."""
-        rows, root = np.arange(len(self.answer)), np.sqrt(self.weight * len(self.answer))
-        blocks = [
-            csr_array((root, (rows, self.codes[name])), shape=(len(rows), size))
-            for name, size in sizes.items()
-        ]
-        fitted = lsqr(hstack(blocks, format="csr"), root * self.centred(self.answer), damp=2)[0]
-        return dict(zip(sizes, np.split(fitted, np.cumsum([*sizes.values()])[:-1]), strict=True))
-
-
-def _respondents(
-    survey: pd.DataFrame,
-    cells: _Cells,
-    names: list[str],
-    outcome: str,
-    weights: str | None,
-    samples: list[str],
-) -> _Respondents:
-    codes = {name: survey_codes(survey, name, cells.columns[name].labels)[0] for name in names}
-    answer = numbers(survey, outcome, "survey", gaps=True)
-    weight = numbers(survey, weights, "survey", gaps=True) if weights else np.ones(len(survey))
-    labels = [survey[name].factorize()[0] + 1 for name in samples if name in survey]
-    kept = np.all([found != UNMATCHED for found in codes.values()], axis=0)
-    kept &= ~np.isnan(answer) & (weight > 0)
-    return _Respondents(
-        {name: found[kept] for name, found in codes.items()},
-        answer[kept],
-        weight[kept] / weight[kept].sum(),
-        distinct(labels, len(survey))[0][kept],
-    )
-
-
 def _means(values: Floats, weights: Floats, groups: Ints, size: int = 0) -> Floats:
-    """Each group's weighted mean, or the overall mean for a group that has no weight."""
+    """Return each group's weighted mean, or the overall mean for a group that has no weight."""
     sums, whole = np.bincount(groups, weights * values, size), np.bincount(groups, weights, size)
     overall = np.full(len(sums), sums.sum() / whole.sum())
     return np.asarray(np.divide(sums, whole, out=overall, where=whole > 0))
 
 
-def _refuse_shift(
-    poll: _Respondents,
-    cells: _Cells,
-    areas: list[str],
-    traits: list[str],
-    subgroup: str,
-    untied: list[str],
-) -> None:
-    """Work out how far each subgroup's estimate moves when it gets the frame's mix of people."""
-    if not len(poll.answer):
+def _refuse_shift(survey: pd.DataFrame, poll: Floats, cells: _Cells, names: list[str]) -> None:
+    """Work out how far each subgroup's estimate moves when it gets the frame's mix of a trait.
+
+    The `names` are those of the subgroup, the trait and any area.
+    """
+    (subgroup, trait, *_), columns = names, [cells.columns[name] for name in names]
+    codes = np.array([survey_codes(survey, x, cells.columns[x].labels)[0] for x in names])
+    kept = (codes != UNMATCHED).all(axis=0) & ~np.isnan(poll[0]) & (poll[1] > 0)
+    if not kept.any():
         return
-    effects = poll.effects({name: len(cells.columns[name].labels) for name in traits})
-    both = [np.append(cells.columns[x].codes, poll.codes[x]) for x in [*areas, subgroup]]
-    group, example = distinct(both, len(both[0]))
-    of_cell, of_respondent = np.split(group, [len(cells.people)])
+    (answer, weight, sample), codes = poll[:, kept], codes[:, kept]
+    weight, sample, (group, level) = weight / weight.sum(), sample.astype(np.intp), codes[:2]
+
+    def centred(values: Floats, *within: Ints) -> Floats:
+        stratum, _ = distinct(within, len(values))
+        return values - _means(values, weight, stratum)[stratum]
+
+    effect = _means(centred(answer, sample, group), weight, level, len(columns[1].labels))
+    both = [np.append(x.codes, polled) for x, polled in zip(columns, codes, strict=True)]
+    place, example = distinct([both[0], *both[2:]], len(both[0]))
+    of_cell, of_respondent = np.split(place, [len(cells.people)])
+    expected = _means(effect[columns[1].codes], cells.people, of_cell, len(example))
     # A residual is what a respondent's level adds to the outcome, beyond what the frame expects.
     # Centring takes out each sample's own make-up, which the frame is there to correct.
-    residuals = {}
-    for name in untied:
-        in_frame = effects[name][cells.columns[name].codes]
-        expected = _means(in_frame, cells.people, of_cell, len(example))[of_respondent]
-        residuals[name] = poll.centred(effects[name][poll.codes[name]] - expected)
-    residual = np.sum([*residuals.values()], axis=0)
+    residual = centred(effect[level] - expected[of_respondent], sample)
 
-    level = poll.codes[subgroup]
-    share = np.bincount(level, poll.weight).clip(np.finfo(float).tiny)
-    shift = abs(_means(residual, poll.weight, level))
-    error = poll.deviation(residual) * np.sqrt(np.bincount(level, poll.weight**2)) / share
-    material = _MATERIAL_SHIFT * poll.deviation(poll.answer)
-    at_fault = (shift > material) & (shift > _CERTAIN_SHIFT * error)
-    if at_fault.any():
+    shift = abs(_means(residual, weight, group))
+    share = np.bincount(group, weight).clip(np.finfo(float).tiny)
+    error = np.sqrt(weight @ residual**2 * np.bincount(group, weight**2)) / share
+    material = _MATERIAL_SHIFT * np.sqrt(weight @ centred(answer, sample) ** 2)
+    if (at_fault := (shift > material) & (shift > _CERTAIN_SHIFT * error)).any():
         worst = int((shift * at_fault).argmax())
-        members = poll.weight * (level == worst)
-        cause = max(residuals, key=lambda name: abs(members @ residuals[name]))
         raise DataError(
             f"The frame cannot support estimates by {subgroup!r}. It makes {subgroup!r} "
-            f"independent of {cause!r}, but the survey shows that they are associated: the "
-            f"estimate for {cells.columns[subgroup].labels[worst]!r} would be off by about "
+            f"independent of {trait!r}, but the survey shows that they are associated: the "
+            f"estimate for {columns[0].labels[worst]!r} would be off by about "
             f"{shift[worst]:.2g}. If a variable was added from its margins, learn the association "
             "with extend_frame(frame, margin, variable, survey=survey). Otherwise use a frame "
             "that counts the two together, or estimate by area alone."

@@ -1,4 +1,4 @@
-"""A survey's answers, numbered by the levels of a frame."""
+"""A survey's answers are numbered by the levels of a frame."""
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ UNMATCHED = -1
 
 
 def survey_codes(survey: pd.DataFrame, name: str, levels: list[str]) -> tuple[Ints, list[str]]:
-    """Each respondent's place among the levels, and the answers that are not among them.
+    """Return each respondent's place among the levels, and the answers that are not levels.
 
     Those answers, and missing ones, get the code UNMATCHED.
     """
@@ -23,5 +23,5 @@ def survey_codes(survey: pd.DataFrame, name: str, levels: list[str]) -> tuple[In
 
 
 def holds_levels(column: pd.Series) -> bool:
-    """Whether a column names categories. Fractions are measurements, such as a past vote share."""
+    """Say whether a column names categories. Fractions are measurements, such as a vote share."""
     return column.dtype.kind != "f" or bool((column.round() == column).all())

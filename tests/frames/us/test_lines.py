@@ -98,7 +98,7 @@ def test_a_census_year_needs_no_new_download():
 
 def test_requests_load_no_heavy_library():
     code = (
-        "import sys; from poststrat.frames.requests import ContextRequest;"
+        "import sys; from poststrat.frames.us.requests import ContextRequest;"
         "request = ContextRequest(year=2016, level='district'); request.sources();"
         "request.caveats(); print({'pandas', 'numpy', 'shapely'} & set(sys.modules))"
     )

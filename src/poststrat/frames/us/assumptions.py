@@ -1,4 +1,4 @@
-"""What the public frames read and assume. The Snakefile imports this, so it loads nothing heavy."""
+"""The public frames rest on these sources and assumptions. This module loads nothing heavy."""
 
 from typing import Annotated, Literal
 

@@ -41,7 +41,7 @@ SMOOTHING_EDUCATION = 400
 
 @dataclass(frozen=True)
 class AreaIndex:
-    """The areas of one level, in the order of an array's first axis."""
+    """These are the areas of one level, in the order of an array's first axis."""
 
     level: str
     codes: list[str]
@@ -56,10 +56,10 @@ class AreaIndex:
         return pd.DataFrame({self.level: self.codes, "state": np.array(STATES)[self.state]})
 
     def by_state(self, values: Floats) -> Floats:
-        return sum_rows(values, self.state, len(STATES))
+        return by_state(values, self.state)
 
     def array(self, table: pd.DataFrame, value: str = "n", /, **axes: Sequence[object]) -> Floats:
-        """A column summed by area and the axes. An area that the table lacks is NaN."""
+        """Sum a column by area and the axes. An area that the table lacks is NaN."""
         given, codes = pd.factorize(table[self.level])
         counts = to_array(table.assign(area=given), value, area=range(len(codes)), **axes)
         # An area that is not found gets the place -1, which is this last row.
@@ -72,7 +72,7 @@ class AreaIndex:
         return np.column_stack([self.array(table, name) for name in names])
 
     def scaled(self, counts: Floats, states: Floats) -> Floats:
-        """Counts by area, in proportion, with the states' totals."""
+        """Scale counts by area to the states' totals."""
         result: Floats = counts * (states / self.by_state(counts))[self.state]
         return result
 
@@ -82,7 +82,7 @@ ALL_STATES = AreaIndex("state", STATES, np.arange(len(STATES)))
 
 @dataclass(frozen=True)
 class People:
-    """Adults, and the citizens among them, by area, race, sex, fine age and education."""
+    """These are adults, and the citizens among them, by area, race, sex, fine age and education."""
 
     areas: AreaIndex
     adults: Floats
@@ -90,8 +90,13 @@ class People:
     checks: list[Check] = field(default_factory=list)
 
 
+def by_state(values: Floats, state: Ints) -> Floats:
+    """Add up rows by their state's position among the STATES."""
+    return sum_rows(values, state, len(STATES))
+
+
 def band_of(youngest: Sequence[int], fine: Sequence[int] = FINE_AGES) -> Ints:
-    """The wider band that each fine one is in."""
+    """Return the wider band that each fine one is in."""
     return np.asarray(np.searchsorted(youngest, fine, side="right") - 1, np.intp)
 
 
@@ -100,12 +105,12 @@ def in_frame_ages(counts: Floats) -> Floats:
 
 
 def apart(race: int) -> Ints:
-    """Two bands of races: the others, and this one."""
+    """Put the races in two bands, the second of which holds this one alone."""
     return np.asarray(np.arange(len(GROUPS)) == race, np.intp)
 
 
 def margin_of(counts: Floats, *axes: int) -> Margin:
-    """The totals that a table has by area and these axes."""
+    """Return the totals that a table has by area and these axes."""
     others = tuple(axis for axis in range(1, counts.ndim) if axis not in axes)
     return Margin(counts.sum(others, keepdims=True))
 
@@ -118,7 +123,7 @@ def fold_hispanic(counts: Floats, into: str) -> Floats:
 
 
 def cell_rows(areas: pd.DataFrame, adults: Floats, **levels: Sequence[str]) -> pd.DataFrame:
-    """A row for each area and cell that holds anyone.
+    """Return a row for each area and cell that holds anyone.
 
     The axes are race, sex, age and education. `levels` replaces their levels, or adds axes.
     """

@@ -1,4 +1,4 @@
-"""The codes of districts and counties, and carrying county tables between years' lines."""
+"""Areas get their standard codes, and county tables are carried between years' lines."""
 
 import pandas as pd
 
@@ -10,7 +10,7 @@ _AT_LARGE = {0: 1, 98: 1}
 
 
 def with_counties(table: pd.DataFrame, codes: pd.Series) -> pd.DataFrame:
-    """The rows of the states and DC, with `county` and `state` from a FIPS code."""
+    """Keep the rows of the states and DC, with `county` and `state` from a FIPS code."""
     codes = codes.dropna()
     county = codes.map({code: current_county_code(int(code)) for code in codes.unique()})
     table = table.assign(county=county, state=county.str[:2].map(postal_by_fips()))
@@ -18,7 +18,7 @@ def with_counties(table: pd.DataFrame, codes: pd.Series) -> pd.DataFrame:
 
 
 def with_districts(table: pd.DataFrame, fips: pd.Series, number: pd.Series) -> pd.DataFrame:
-    """The rows of the states and DC, with `district` and `state`. Water has no number."""
+    """Keep the rows of the states and DC, with `district` and `state`. Water has no number."""
     state = fips.astype(str).str.zfill(2).map(postal_by_fips())
     numbers = pd.to_numeric(number, errors="coerce").dropna().astype(int).replace(_AT_LARGE)
     table = table.assign(district=state + "-" + numbers.astype(str).str.zfill(2), state=state)
@@ -31,7 +31,7 @@ def on_lines(table: pd.DataFrame, level: Level, its_lines: int, lines: int) -> p
 
 
 def county_pieces() -> pd.DataFrame:
-    """The `people` who went from each `old` county to each `new` one, and in which `year`."""
+    """List the `people` who went from each `old` county to each `new` one, and in which `year`."""
     rows = [
         (year, old, new, people)
         for year, change in boundaries().counties.redrawn.items()
@@ -42,7 +42,7 @@ def county_pieces() -> pd.DataFrame:
 
 
 def counties_on(lines: int, today: pd.Series) -> pd.DataFrame:
-    """Each `county` and its `state` in a year, given the codes of today's counties."""
+    """Return each `county` and its `state` in a year, given the codes of today's counties."""
     later = county_pieces().query("year > @lines")
     codes = pd.concat([today[~today.isin(later["new"])], later["old"].astype("str")])
     codes = codes.drop_duplicates().sort_values(ignore_index=True)
@@ -50,7 +50,7 @@ def counties_on(lines: int, today: pd.Series) -> pd.DataFrame:
 
 
 def carried_over(values: pd.DataFrame, counties: list[str], *, counts: bool) -> pd.DataFrame:
-    """A table by county code, for these counties. Gaps are filled from those on other lines.
+    """Reindex a table to these counties, filling gaps from the counties on other lines.
 
     `counts` are shared out by population, and anything else is averaged by it.
     """

@@ -122,7 +122,7 @@ def _as_year(recorded: object, what: str) -> int:
 
 
 def _states_in(table: pd.DataFrame, level: str) -> set[str]:
-    """The states that a table's areas or its column `state` name. With none, it may hold any."""
+    """Find the states that a table's areas or its column `state` name, or else return all."""
     from poststrat.core.columns import levels_present
     from poststrat.core.levels import state_named, state_of_county, state_of_district
 

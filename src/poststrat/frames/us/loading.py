@@ -1,4 +1,4 @@
-"""Frames, covariates, results, neighbours and maps of the United States, with no key.
+"""These load US frames, covariates, results, neighbours and maps, with no key.
 
 The first call downloads what it needs and builds the table. Later ones read the cache.
 """
@@ -52,7 +52,7 @@ def load_frame(
     turnout: Turnout = "latest",
     source: Literal["public", "census_api"] = "public",
 ) -> pd.DataFrame:
-    """How many people (`n`) each area has by stratum, race, sex, age and education.
+    """Load each area's people (`n`) by stratum, race, sex, age and education.
 
     Args:
         year: 1960 to 2024 for states, from 2010 for counties and from 2012 for districts.
@@ -90,7 +90,7 @@ def load_frame(
 def load_context(
     year: int, level: str = "state", *, lines: int | None = None, hindsight: bool = False
 ) -> pd.DataFrame:
-    """Covariates for each area: votes before `year`, religion, rurality, place and demography.
+    """Load each area's votes before `year`, religion, rurality, place and demography.
 
     No value is missing. `attrs["filled"]` names the areas whose values were taken from others.
 
@@ -109,7 +109,7 @@ def load_context(
 
 
 def load_results(level: str = "state", lines: int = LAST_YEAR) -> pd.DataFrame:
-    """Presidential results, by area and `year`, for every election that is known on some lines.
+    """Load presidential results by area and `year`, for every election known on some lines.
 
     `value` is the Democratic share of the `n` two-party votes. `dem_share` and `rep_share` are
     shares of the `total`, where the source has it. An area has no row for an election that is
@@ -126,7 +126,7 @@ def load_results(level: str = "state", lines: int = LAST_YEAR) -> pd.DataFrame:
 
 
 def load_neighbours(level: str = "state", year: int = LAST_YEAR) -> pd.DataFrame:
-    """Each area beside each `neighbour`. A pair is there both ways, and an island is not.
+    """Load each area beside each `neighbour`. A pair is there both ways, and an island is not.
 
     Args:
         level: "state", "district" or "county".
@@ -139,7 +139,7 @@ def load_neighbours(level: str = "state", year: int = LAST_YEAR) -> pd.DataFrame
 
 
 def load_shapes(level: str = "state", year: int = LAST_YEAR) -> dict[str, Any]:
-    """Simplified outlines, as a GeoJSON collection whose features' `id` is the area.
+    """Load simplified outlines, as a GeoJSON collection whose features' `id` is the area.
 
     They are already projected, in kilometres with y to the north, and Alaska and Hawaii are inset.
 
@@ -156,7 +156,7 @@ def load_shapes(level: str = "state", year: int = LAST_YEAR) -> dict[str, Any]:
 
 
 def load_strata(year: int, scheme: str = "rucc", *, lines: int | None = None) -> pd.DataFrame:
-    """Each county's `stratum`, as the frames of that year and scheme have it.
+    """Load each county's `stratum`, as the frames of that year and scheme have it.
 
     Args:
         year: From 2010.

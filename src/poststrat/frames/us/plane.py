@@ -1,4 +1,4 @@
-"""The plane that maps are drawn in: Albers' equal areas, with Alaska and Hawaii inset."""
+"""Maps are drawn in Albers' equal-area plane, with Alaska and Hawaii inset."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -34,7 +34,7 @@ def _transformer(crs: str) -> Transformer:
 
 
 def projected(outline: shapely.Geometry, state: str) -> shapely.Geometry:
-    """An outline in longitude and latitude, as valid polygons in the plane."""
+    """Project an outline in longitude and latitude to valid polygons in the plane."""
     placing = _INSETS.get(state, _MAINLAND)
 
     def move(points: Floats) -> Floats:

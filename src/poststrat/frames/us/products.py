@@ -1,4 +1,4 @@
-"""Building the table that a request names, from sources that have been fetched."""
+"""The table that a request names is built from sources that have been fetched."""
 
 import json
 import warnings
@@ -60,10 +60,7 @@ def build(
             collection = shapes(level_tables(tables, request.level, request.lines_year))
             write_text(json.dumps(collection, separators=(",", ":")), output)
             return
-        if isinstance(request, ApiFrameRequest):
-            table = _api_frame(request, Path(sources_folder), Path(scratch))
-        else:
-            table = _table(tables, request, Path(scratch))
+        table = _table(tables, request, Path(scratch, "places.parquet"))
     table.attrs |= {
         "level": request.level,
         "lines": request.recorded_lines,
@@ -74,17 +71,22 @@ def build(
 
 
 def write_table(kind: str, choices: dict[str, Any], sources_folder: Path, output: Path) -> None:
-    """The workflow's job. `kind` names the class of a request."""
+    """Build a table as a job of the workflow. `kind` names the class of a request."""
     build(getattr(requests, kind).of(**choices), sources_folder, output, TIDY / edition())
 
 
-def _table(tables: SourceTables, request: TableRequest, scratch: Path) -> pd.DataFrame:
+def _table(tables: SourceTables, request: TableRequest, places: Path) -> pd.DataFrame:
     level, lines = request.level, request.lines_year
     match request:
         case FrameRequest():
-            return _frame(tables, request, scratch)
+            return _frame(tables, request, places)
+        case ApiFrameRequest():
+            harmonise_acs_areas(request.year, level, lines, places, tables.folder)
+            adults = build_frame(places, request.scheme, area=level)
+            adults.attrs["population"] = request.population
+            return adults
         case ContextRequest():
-            frame = _frame(tables, request.frame, scratch) if request.shares else None
+            frame = _frame(tables, request.frame, places) if request.shares else None
             return context(tables, request, frame)
         case ResultsRequest():
             return level_tables(tables, level, lines).results()
@@ -95,8 +97,7 @@ def _table(tables: SourceTables, request: TableRequest, scratch: Path) -> pd.Dat
     raise TypeError(f"Nothing builds a {type(request).__name__}")
 
 
-def _frame(tables: SourceTables, request: FrameRequest, scratch: Path) -> pd.DataFrame:
-    places = scratch / "places.parquet"
+def _frame(tables: SourceTables, request: FrameRequest, places: Path) -> pd.DataFrame:
     if request.is_census:
         write_census(tables.census_inputs(), request.year, places)
     elif request.year < FIRST_FOUR_RACE_YEAR:
@@ -110,12 +111,4 @@ def _frame(tables: SourceTables, request: FrameRequest, scratch: Path) -> pd.Dat
     frame.attrs["population"] = request.population
     if request.population == "voters":
         frame.attrs["election"] = request.election
-    return frame
-
-
-def _api_frame(request: ApiFrameRequest, folder: Path, scratch: Path) -> pd.DataFrame:
-    places = scratch / "places.parquet"
-    harmonise_acs_areas(request.year, request.level, request.lines_year, places, folder)
-    frame = build_frame(places, request.scheme, area=request.level)
-    frame.attrs["population"] = request.population
     return frame

@@ -41,7 +41,7 @@ class Redistricting(Settings):
 
 
 class Level(Settings):
-    """A level of area. Any but the state has `lines`, and its frames add up to the states'."""
+    """Any level but the state has `lines`, and its frames add up to the states'."""
 
     name: str = Field(pattern=r"^[a-z_]+$")
     tables: str  # the subclass of `LevelTables` that builds them, as module:Class

@@ -1,4 +1,4 @@
-"""What each public table needs, or why there is none. Loads nothing heavy.
+"""A request says what a public table needs, or why there is none. This loads nothing heavy.
 
 A request names one table. Its `sources()` lists the pinned files to fetch, and raises ConfigError
 if the table cannot be built. `products.build` then builds it.
@@ -36,8 +36,7 @@ SHARES = {
 class TableRequest(Settings):
     """`lines` is the year whose areas are meant, if not `year`."""
 
-    kind: ClassVar[TableKind]
-    without_outlines: ClassVar[str] = ""  # what follows for the areas that have no outline
+    kind: ClassVar[TableKind] = "frames"
 
     year: int
     level: LevelName = "state"
@@ -68,9 +67,18 @@ class TableRequest(Settings):
 
     def caveats(self) -> list[str]:
         """Say what whoever uses the table must be told."""
-        states = self.entry.without_outlines(self.lines_year) if self.without_outlines else []
-        start = f"No public file has the outlines of {self.lines_year}'s {self.level}s in"
-        return [f"{start} {listing(states)}. {self.without_outlines}"] if states else []
+        lines = self.lines_year
+        more = ", age, sex and size" if lines >= 2020 else " beyond white and not white"
+        consequence = {
+            "frames": f"Their education and race{more} are rough estimates.",
+            "covariates": "Their covariates, but for counted votes, are rough.",
+            "neighbours": f"Those {self.level}s have no neighbours here.",
+            "shapes": f"Those {self.level}s are not on this map.",
+        }.get(self.kind)
+        if not (consequence and (states := self.entry.without_outlines(lines))):
+            return []
+        start = f"No public file has the outlines of {lines}'s {self.level}s in"
+        return [f"{start} {listing(states)}. {consequence}"]
 
     def _sources(self) -> list[str]:
         return self.entry.sources_of(self.kind, self.lines_year)
@@ -84,9 +92,6 @@ class TableRequest(Settings):
 
 
 class FrameRequest(TableRequest):
-    kind = "frames"
-    without_outlines = "Their education, race, age, sex and size may be rough estimates."
-
     population: Population = "adults"
     scheme: str = "none"
     income: bool = False
@@ -94,7 +99,7 @@ class FrameRequest(TableRequest):
 
     @property
     def election(self) -> int:
-        """The presidential election whose votes a frame of voters holds."""
+        """A frame of voters holds the votes of this presidential election."""
         return (self.year - (self.turnout == "previous")) // 4 * 4
 
     @property
@@ -107,7 +112,7 @@ class FrameRequest(TableRequest):
 
     @property
     def places(self) -> Level:
-        """The level that is fitted. A state's strata come from its counties."""
+        """This is the level that is fitted. A state's strata come from its counties."""
         return us_level("county") if self.by_county_strata else self.entry
 
     def _sources(self) -> list[str]:
@@ -172,7 +177,7 @@ def _undecided_stratum(strata: list[Stratum], listed_from: int) -> str | None:
 
 
 class ApiFrameRequest(TableRequest):
-    """Adults from the Census API, in the five years of the ACS that end in `year`. Needs a key."""
+    """The Census API counts adults in the five years of the ACS that end in `year`, given a key."""
 
     population: Literal["adults"] = "adults"
     scheme: Literal["none"] = "none"
@@ -180,11 +185,14 @@ class ApiFrameRequest(TableRequest):
     turnout: Literal["latest"] = "latest"
 
     def sources(self) -> list[str]:
-        """None. Its lines are checked against the API's reply."""
+        """Name no source. The lines are checked against the API's reply."""
         if self.year < FIRST_ACS_YEAR:
             raise ConfigError(f"The ACS starts in {FIRST_ACS_YEAR}, and has no {self.year}.")
         if not self.entry.census_api:
             raise ConfigError(f"The source 'census_api' has no frames by {self.level}.")
+        return []
+
+    def caveats(self) -> list[str]:
         return []
 
     @property
@@ -199,14 +207,13 @@ class ContextRequest(TableRequest):
     """
 
     kind = "covariates"
-    without_outlines = "Their covariates, but for counted votes, are rough."
 
     hindsight: bool = False
     shares: bool = True
 
     @property
     def frame(self) -> FrameRequest:
-        """The frame that its demographic shares come from."""
+        """Its demographic shares come from this frame."""
         return FrameRequest(year=min(self.year, LAST_YEAR), level=self.level, lines=self.lines_year)
 
     def columns(self) -> list[str]:
@@ -235,20 +242,18 @@ class ResultsRequest(TableRequest):
 
 class NeighboursRequest(TableRequest):
     kind = "neighbours"
-    without_outlines = "Those have no neighbours here."
 
     year: int = LAST_YEAR
 
 
 class ShapesRequest(TableRequest):
     kind = "shapes"
-    without_outlines = "Those are not on this map."
 
     year: int = LAST_YEAR
 
 
 class StrataRequest(TableRequest):
-    """The stratum of each county, as the frames of that year and scheme have it."""
+    """The table has each county's stratum, as the frames of that year and scheme have it."""
 
     level: Literal["county"] = "county"
     scheme: str = "rucc"

@@ -1,4 +1,4 @@
-"""Simplified outlines as GeoJSON, ready to draw."""
+"""Outlines are simplified into GeoJSON that is ready to draw."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ _GRID_METRES = 100
 
 
 def shapes(tables: LevelTables) -> dict[str, Any]:
-    """A feature for each area, whose `id` is its code. Coordinates are kilometres, with y north."""
+    """Make a feature for each area, whose `id` is its code, in kilometres with y north."""
     table, level = tables.outlines(), tables.level.name
     simple = shapely.coverage_simplify(table["outline"].to_numpy(), tables.level.simplify_metres)
     simple = shapely.make_valid(simple, method="structure", keep_collapsed=False)

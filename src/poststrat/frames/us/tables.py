@@ -1,4 +1,4 @@
-"""The pinned sources as tidy tables, each parsed when it is first wanted."""
+"""Each pinned source is parsed into a tidy table when it is first wanted."""
 
 from collections.abc import Collection
 from functools import partial
@@ -21,7 +21,7 @@ class SourceTables:
     """Only the sources in `names` can be read, so that a request's list of them is complete."""
 
     def __init__(self, names: Collection[str], sources_folder: Path, tidy_folder: Path) -> None:
-        self._names, self._sources, self._tidy = names, sources_folder, tidy_folder
+        self._names, self.folder, self._tidy = names, sources_folder, tidy_folder
         self._read: dict[str, pd.DataFrame] = {}
         self.assumptions = load_assumptions()
 
@@ -30,13 +30,11 @@ class SourceTables:
             raise KeyError(f"{name!r} is not among the request's sources")
         if name not in self._read:
             path = self._tidy / f"{name}.parquet"
-            self._read[name] = kept(
-                path, partial(parse_source, name, self._sources), pd.read_parquet
-            )
+            self._read[name] = kept(path, partial(parse_source, name, self.folder), pd.read_parquet)
         return self._read[name]
 
     def census_inputs(self) -> DecennialInputs:
-        """What the censuses of 1960 to 2000 are fitted from."""
+        """Gather what the censuses of 1960 to 2000 are fitted from."""
         return inputs_from({name: self[name] for name in SOURCES})
 
 

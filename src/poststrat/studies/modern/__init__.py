@@ -29,7 +29,7 @@ class Modern(Study):
     area = "area"
 
     polls: dict[Name, ModernPoll] = Field(min_length=1, description="By the name of the recipe.")
-    levels: list[LevelName] = Field(min_length=1, description="The kinds of area to estimate.")
+    levels: list[LevelName] = Field(min_length=1, description="The US levels to estimate.")
     demographics: Columns = Field(description="The frame's columns that the models use.")
     context: Columns = Field(description="Covariates, all from before the election.")
     sizes: list[PositiveInt] = Field(description="Of subsamples, besides the whole poll.")

@@ -1,4 +1,4 @@
-"""The one-year ACS tables of adults by sex and age, which come by district and add up to states."""
+"""The one-year ACS has adults by sex and age in each district, and they add up to the states."""
 
 import numpy as np
 import pandas as pd

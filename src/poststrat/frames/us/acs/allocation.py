@@ -1,4 +1,4 @@
-"""Sharing each state's cells among its counties or districts, so that they add up to it.
+"""Each state's cells are allocated to its areas, so that they add up to it.
 
 An area's own tables are of other years than the state's. So each of its margins keeps its contrasts
 with the other areas, and is first brought to the state's totals.
@@ -55,7 +55,7 @@ def allocate(
 
 
 def reconciled(areas: AreaIndex, counts: Floats, statewide: Floats) -> Floats:
-    """A table by area that adds up to the states', and keeps each area's share of its state."""
+    """Rake a table by area to the states', keeping each area's share of its state."""
     others = tuple(range(1, counts.ndim))
     sizes = areas.scaled(counts.sum(others, keepdims=True), statewide.sum(others, keepdims=True))
     return rake_towards(counts, [Margin(sizes), Margin(statewide, areas.state)], 50)

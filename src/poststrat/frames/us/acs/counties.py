@@ -1,4 +1,4 @@
-"""Each county's adults and citizens in a year from 2010."""
+"""Each county's adults and citizens are estimated for a year from 2010."""
 
 import numpy as np
 import pandas as pd
@@ -61,7 +61,7 @@ def county_people(tables: SourceTables, year: int, lines: int, states: People) -
 
 
 def county_totals(tables: SourceTables, year: int, areas: AreaIndex) -> Floats:
-    """People of all ages, near enough to give each county's share of its state."""
+    """Return people of all ages, near enough to give each county's share of its state."""
     every = _every_county(tables)
     known = {
         x.year: _on_lines(tables, every.array(tables[x.source]), areas, counts=True)
@@ -75,7 +75,7 @@ def county_totals(tables: SourceTables, year: int, areas: AreaIndex) -> Floats:
 
 
 def _every_county(tables: SourceTables) -> AreaIndex:
-    """Those of any year's lines, which overlap where lines were redrawn."""
+    """Return the counties of any year's lines, which overlap where lines were redrawn."""
     today = tables["county_races_2023"]["county"]
     return AreaIndex.of("county", pd.concat([counties_on(year, today) for year in (2010, 2024)]))
 
@@ -87,7 +87,7 @@ def _on_lines(tables: SourceTables, values: Floats, areas: AreaIndex, *, counts:
 
 
 def _mixes(tables: SourceTables, areas: AreaIndex) -> dict[int, Floats]:
-    """Shares by race, sex and age, children included, in two years. A redrawn county has one."""
+    """Return shares by race, sex and age of all ages in two years. A redrawn county has one."""
     every = _every_county(tables)
     published = every.array(tables["county_ages_2014"], race=GROUPS, sex=SEXES, age=ALL_AGES)
     early = counted_once(tables, areas, _on_lines(tables, published, areas, counts=True))
@@ -115,7 +115,7 @@ def _mixes(tables: SourceTables, areas: AreaIndex) -> dict[int, Floats]:
 
 
 def _education_by_race(tables: SourceTables, areas: AreaIndex, states: People) -> Floats:
-    """The state's shares in each cell, tilted as the county's races differed from it in 2012."""
+    """Scale the state's shares in each cell as the county's races differed from it in 2012."""
     table = tables["county_education_2014"]
     counts = _every_county(tables).array(table, race=GROUPS, educ=EDUCATIONS)
     counts = _on_lines(tables, counts, areas, counts=True)

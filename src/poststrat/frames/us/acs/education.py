@@ -1,4 +1,4 @@
-"""Education: the states' joint patterns, and the margins that hold for ages 25 and over."""
+"""Education comes from the states' joint patterns, and from margins for ages 25 and over."""
 
 import numpy as np
 
@@ -30,7 +30,7 @@ _FEWEST_NONCITIZENS = 0.02  # in any level of education
 
 
 def citizen_education(tables: SourceTables, year: int, citizens: Floats) -> Floats:
-    """Citizens' shares by education, within state, race, sex and fine age."""
+    """Return citizens' shares by education, within state, race, sex and fine age."""
     assumed = tables.assumptions
     earlier = to_array(tables["urban_cells"].query("year == 2010"), "share", **STATE_CELLS)
     later = to_array(tables["citizen_cells"], "n", **STATE_CELLS)
@@ -45,7 +45,7 @@ def citizen_education(tables: SourceTables, year: int, citizens: Floats) -> Floa
 
 
 def noncitizen_tilt(tables: SourceTables, adults: Floats, citizens: Floats) -> Floats:
-    """How much more often non-citizens have each education, by race and sex, from 2012's people.
+    """Estimate the ratio of non-citizens' shares by education to citizens', by race and sex.
 
     They are what is left of all adults of 25 and over when the citizens are taken away.
     """
@@ -59,7 +59,7 @@ def noncitizen_tilt(tables: SourceTables, adults: Floats, citizens: Floats) -> F
 
 
 def state_education(tables: SourceTables, year: int) -> Floats:
-    """Shares by education at ages 25 and over. After 2021 they keep the trend since 2010."""
+    """Return shares by education at ages 25 and over. After 2021 they keep the trend since 2010."""
     known = published_education(tables, ALL_STATES)
     latest = ALL_STATES.columns(tables["district_profile_2021"], EDUCATIONS)
     yearly = (known[2019] - known[2010]) / (2019 - 2010)
@@ -69,7 +69,7 @@ def state_education(tables: SourceTables, year: int) -> Floats:
 
 
 def published_education(tables: SourceTables, areas: AreaIndex) -> dict[int, Floats]:
-    """States' or counties' shares at ages 25 and over, by the middle year of each table."""
+    """Return states' or counties' shares at ages 25 and over, by the middle year of each table."""
     wanted = "county == ''" if areas is ALL_STATES else "county != ''"
     usda = tables["county_education"].query(wanted)
     parts = {year: usda[usda["year"] == year] for year in (2010, 2019)}
@@ -79,7 +79,7 @@ def published_education(tables: SourceTables, areas: AreaIndex) -> dict[int, Flo
 
 
 def education_margin(share: Floats, adults: Floats) -> Margin:
-    """Shares by area and education as counts of its adults of 25 and over. The young are free."""
+    """Turn shares by area and education into counts of adults over 24. The young have no margin."""
     older = share * adults[..., 1:].sum((1, 2, 3))[:, None]
     totals = np.stack([np.full(older.shape, np.nan), older], 1)
     return Margin(totals[:, None, None], bands=FROM_25)

@@ -1,4 +1,4 @@
-"""Black Hispanic people, whom the ACS counts twice and the frames from 2008 count as Hispanic."""
+"""The ACS counts Black Hispanic people twice, and the frames from 2008 count them as Hispanic."""
 
 import numpy as np
 
@@ -22,7 +22,7 @@ _MOST_OVERLAP = 0.5
 
 
 def published_states(tables: SourceTables) -> dict[int, Floats]:
-    """People by state, race, sex and age, at the middle of two five-year tables."""
+    """Return people by state, race, sex and age, at the middle of two five-year tables."""
     axes: Axes = {"race": GROUPS, "sex": SEXES, "age": ALL_AGES}
     return {
         2012: ALL_STATES.array(tables["county_ages_2014"].query("county == ''"), **axes),
@@ -31,7 +31,7 @@ def published_states(tables: SourceTables) -> dict[int, Floats]:
 
 
 def hispanic_among_black(tables: SourceTables) -> Floats:
-    """By state: those whom the ACS has as Black in 2016, and its table of citizens does not."""
+    """Return each state's share of the ACS's Black adults whom its table of citizens lacks."""
     black = np.mean([x[:, BLACK, :, 1:].sum((1, 2)) for x in published_states(tables).values()], 0)
     others = ALL_STATES.array(tables["district_citizens_2018"], "adults", race=GROUPS)[:, BLACK]
     rate: Floats = (1 - others / black).clip(0, _MOST_OVERLAP)
@@ -56,12 +56,12 @@ def counted_once(tables: SourceTables, areas: AreaIndex, published: Floats) -> F
 
 
 def as_since_2008(tables: SourceTables, counts: Floats) -> Floats:
-    """From the states' groups of 2000, in which Black Hispanic people are Black."""
+    """Recode the states' groups of 2000, in which Black Hispanic people are Black."""
     return _moved(counts, (counts[:, BLACK].T * hispanic_among_black(tables)).T)
 
 
 def as_in_2000(tables: SourceTables, counts: Floats) -> Floats:
-    """The reverse of `as_since_2008`."""
+    """Reverse `as_since_2008`."""
     rate = hispanic_among_black(tables)
     back = (counts[:, BLACK].T * rate / (1 - rate)).T
     return _moved(counts, -np.minimum(back, _MOST_OVERLAP * counts[:, HISPANIC]))

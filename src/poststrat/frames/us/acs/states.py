@@ -1,4 +1,4 @@
-"""Each state's adults and citizens in a year from 2010."""
+"""Each state's adults and citizens are estimated for a year from 2010."""
 
 import numpy as np
 
@@ -56,7 +56,7 @@ def state_people(tables: SourceTables, year: int) -> People:
 
 
 def counted_adults(tables: SourceTables) -> dict[int, Floats]:
-    """By state, race, sex and age, in each year that has a count."""
+    """Return adults by state, race, sex and age, in each year that has a count."""
     published = {
         middle: counted_once(tables, ALL_STATES, counts)
         for middle, counts in published_states(tables).items()
@@ -74,7 +74,7 @@ def counted_adults(tables: SourceTables) -> dict[int, Floats]:
 
 
 def _citizens(tables: SourceTables, year: int, known: dict[int, Floats]) -> Floats:
-    """Each state's rates by race, with the nation's pattern by sex and age, moved to the year."""
+    """Apply each state's rates by race and the nation's by sex and age, moved to the year."""
     axes: Axes = {"race": GROUPS, "sex": SEXES, "age": SURVEY_AGES}
     years, surveyed = survey_counts(tables, "adults", **axes)
     _, citizens = survey_counts(tables, "citizens", **axes)
@@ -98,7 +98,7 @@ def _citizens(tables: SourceTables, year: int, known: dict[int, Floats]) -> Floa
 
 
 def _later_shift(tables: SourceTables, adults: Floats, odds: Floats, trend: Floats) -> Floats:
-    """The change in each state's odds, by race, that gives its share of citizens in 2021."""
+    """Find the change in each state's odds, by race, that gives its share of citizens in 2021."""
     table = tables["district_profile_2021"]
     rate = ALL_STATES.array(table, "citizens") / ALL_STATES.array(table, "adults")
     citizens = rake_subpopulation(adults, odds * trend, [Margin((rate * adults.sum(1))[:, None])])

@@ -1,4 +1,4 @@
-"""The national tables of the Current Population Survey's voting supplement."""
+"""The Current Population Survey's voting supplement has national tables of turnout."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from poststrat.frames.us.tables import SourceTables
 def survey_counts(
     tables: SourceTables, value: str, **axes: Sequence[object]
 ) -> tuple[list[int], Floats]:
-    """The surveys' years, and a count by year and the axes, which hold `race` or `educ`."""
+    """Return the surveys' years, and a count by year and the axes, which hold `race` or `educ`."""
     table = tables["turnout_survey"]
     table = table[table["race" if "race" in axes else "educ"] != ""]
     years = sorted(set(table["year"]))

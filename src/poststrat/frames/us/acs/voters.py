@@ -1,4 +1,4 @@
-"""Voters: citizens, times the nation's turnout in their cell, shifted to each area's votes."""
+"""Voters are citizens times the nation's turnout in their cell, shifted to each area's votes."""
 
 from collections.abc import Sequence
 
@@ -60,7 +60,7 @@ def area_voters(
 
 
 def _turnout_odds(tables: SourceTables, election: int) -> Floats:
-    """By race, sex, age and education, from the survey's two tables, among those who answered."""
+    """Estimate each cell's odds of voting, among the survey's respondents who said."""
     year = max(
         [y for y in _PRESIDENTIAL_SURVEYS if y <= election], default=_PRESIDENTIAL_SURVEYS[0]
     )

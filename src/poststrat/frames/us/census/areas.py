@@ -1,4 +1,4 @@
-"""From published tables to a place table of states, districts or counties, which leave no rest."""
+"""Published tables make a place table of one level's areas, which leave no remainder."""
 
 from pathlib import Path
 
@@ -57,7 +57,7 @@ def write_census_areas(
 
 
 def _one_state(fitter: CensusFitter, population: pd.Series, level: Level) -> tuple[Floats, Floats]:
-    """The state's adults and its areas', by cell and education."""
+    """Return the state's adults and its areas', by cell and education."""
     fips = population.index[0][0]
     where = f"the state with code {fips}"
     if population.index[0][1] != WHOLE_STATE or population.isna().any():

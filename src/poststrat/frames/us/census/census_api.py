@@ -1,4 +1,4 @@
-"""The place table of the 2000 census or of five years of the ACS, from the Census API."""
+"""The Census API gives the place table of the 2000 census, or of five years of the ACS."""
 
 import warnings
 from collections.abc import Callable
@@ -72,7 +72,7 @@ def _published(year: int, census: CensusTables, folder: Path, fetch: Fetch) -> P
 
 
 def _cells(labels: dict[str, str]) -> dict[str, str]:
-    """The variables that are no subtotals, with their tidy labels."""
+    """Return the variables that are no subtotals, with their tidy labels."""
     tidied = {code: tidy(label) for code, label in labels.items()}
     kept = leaves(tidied.values())
     return {code: label for code, label in tidied.items() if label in kept}

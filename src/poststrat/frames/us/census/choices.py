@@ -1,4 +1,4 @@
-"""Which published tables make each census's place table. The Snakefile imports this."""
+"""Settings say which published tables make each place table. The Snakefile imports this."""
 
 import re
 from pathlib import Path
@@ -30,7 +30,7 @@ Race = Literal["white", "black", "hispanic", "other"]
 
 
 class CellSum(Settings):
-    """The sum of a table's cells whose labels match."""
+    """This is the sum of a table's cells whose labels match."""
 
     table: Table
     label: Pattern = ""
@@ -43,7 +43,7 @@ class UrbanStatus(Settings):
 
 
 class Reclassification(CellSum):
-    """People whom the tables count under one race and the frame under another."""
+    """The tables count these people under one race, and the frame under another."""
 
     out_of: Race
     into: Race
@@ -119,7 +119,7 @@ class TableChoices(SettingsFile):
 
 
 def load_choices(folder: Path = Path()) -> TableChoices:
-    """The shipped choices, with the study folder's own laid over them."""
+    """Return the shipped choices, with the study folder's own laid over them."""
     return load_layers(TableChoices, CHOICES_FILE, folder)
 
 

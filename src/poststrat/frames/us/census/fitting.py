@@ -1,4 +1,4 @@
-"""From published tabulations to race x sex x age x education, for the areas of one state.
+"""Race, sex, age and education are fitted to published tables, for the areas of one state.
 
 Tables from one census disagree: some are samples, and some have suppressed cells. So each is met
 in turn as shares of the people already there, and the last in the list is met exactly.
@@ -32,7 +32,7 @@ MANY_PEOPLE, MOST_GAP = 100_000, 0.1
 
 
 def finest_cells(races: Sequence[str], tables: list[Tabulation]) -> list[Cell]:
-    """Race x sex x age, in the fewest age bands that every published band is in or made of."""
+    """Cross race and sex with the fewest age bands that fit every published band."""
     bands = {(cell.youngest, cell.until) for table in tables for cell in table.cells}
     cuts = {0, *AGE_CUTS, OLDEST}
     while new := {end for band in bands for end in band if _straddles(band, cuts)} - cuts:
@@ -51,7 +51,7 @@ def with_education(cells: list[Cell]) -> list[Cell]:
 
 @dataclass(frozen=True)
 class TableMargin:
-    """A tabulation laid over the finest cells.
+    """A tabulation serves as a margin of the finest cells.
 
     The cells fall in `groups`, and the groups in `blocks` whose totals the step leaves alone.
     `counts` has a row for each group, which is NaN where nothing is published.
@@ -139,7 +139,7 @@ def _numbered(keys: list[object]) -> Ints:
 
 
 def fit_people(seed: Floats, steps: list[TableMargin], population: pd.Series) -> Floats:
-    """People of all ages, with a row for each cell and a column for each area."""
+    """Fit people of all ages, with a row for each cell and a column for each area."""
     table = np.outer(seed / seed.sum(), population)
     counted = _for_areas([step for step in steps if not step.sample], population.index)
     samples = _for_areas([step for step in steps if step.sample], population.index)

@@ -1,4 +1,4 @@
-"""What the label of a published cell says about the people in it."""
+"""The label of a published cell says who is in it."""
 
 import re
 from collections.abc import Iterable
@@ -28,13 +28,13 @@ class Cell:
 
 
 def tidy(label: str) -> str:
-    """One spelling for the styles of NHGIS and of the API. A grand total becomes empty."""
+    """Give the labels of NHGIS and of the API one spelling. A grand total becomes empty."""
     parts = (part.strip(" :") for part in re.split(r">>|!!", label.lower()))
     return SEPARATOR.join(part for part in parts if part not in ("", "estimate", "total"))
 
 
 def leaves(labels: Iterable[str]) -> list[str]:
-    """The tidy labels that are not totals of others."""
+    """Return the tidy labels that are not totals of others."""
     labels = list(labels)
     return [
         label

@@ -1,4 +1,4 @@
-"""The place table of a census, from an NHGIS extract."""
+"""An NHGIS extract gives the place table of a census."""
 
 import re
 from collections.abc import Iterator
@@ -112,7 +112,7 @@ def _check_every_state_has_places(population: pd.DataFrame) -> None:
 
 
 def _areas(file: DataFile) -> pd.DataFrame:
-    """The rows under (state, place), without the remainders of counties."""
+    """Return the rows under (state, place), without the remainders of counties."""
     rows = file.rows
     of_places = _level(file.codebook) == "place"
     for column in ["STATEA", "PLACEA"] if of_places else ["STATEA"]:
@@ -131,7 +131,7 @@ def _areas(file: DataFile) -> pd.DataFrame:
 def _tables(
     file: DataFile, rows: pd.DataFrame, census: NhgisTables, wording: LabelPatterns
 ) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Each wanted table of a file, under its labels and with NaN for what is suppressed."""
+    """Return each wanted table of a file, under its labels and with NaN for what is suppressed."""
     columns: dict[tuple[str, str], dict[str, str]] = {}
     races = "|".join(wording.race[race] for race in ("white", "black"))
     for code, column in file.codebook.columns.items():

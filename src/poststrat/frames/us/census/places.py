@@ -1,4 +1,4 @@
-"""From published tables to a place table: every place, and the rest of each state."""
+"""Published tables make a place table of every place, and of the rest of each state."""
 
 import warnings
 from collections.abc import Collection
@@ -80,7 +80,7 @@ def lacking(what: str, which: Collection[str], among: int) -> list[Check]:
 
 
 class CensusFitter:
-    """A census's tables, laid over the finest cells that they need."""
+    """This fits any state's areas to a census's tables, in the finest cells that they need."""
 
     def __init__(self, published: Published, census: CensusTables, wording: LabelPatterns) -> None:
         people = tabulations(published, census.people, wording)
@@ -98,13 +98,13 @@ class CensusFitter:
         self.counted = published.count(census.population).sort_index()
 
     def population(self) -> pd.Series:
-        """Of each area in the states and DC. A missing count is the sum of the area's cells."""
+        """Count the people of each area. A missing count is the sum of the area's cells."""
         areas = self.counted.index
         population = self.counted.fillna(pd.Series(self.tabulated(areas), areas))
         return population[areas.get_level_values(0) <= LAST_STATE_CODE]
 
     def adults(self, population: pd.Series) -> Floats:
-        """Area x (race, sex, age) x educ. The first area is the state, which seeds the others."""
+        """Fit area x (race, sex, age) x educ. The first area is the state, which seeds the rest."""
         years = np.array(
             [min(cell.until, 90) - min(cell.youngest, 89) for cell in self.cells], float
         )
@@ -136,14 +136,14 @@ class CensusFitter:
         return rows.loc[:, grown].sum(axis=1).to_numpy(float)
 
     def tabulated(self, areas: pd.Index) -> Floats:
-        """How many people the table that is met exactly holds in each area."""
+        """Count each area's people in the table that is met exactly."""
         return self.last.counts.reindex(areas).sum(axis=1, skipna=False).to_numpy(float)
 
 
 def _one_state(
     fitter: CensusFitter, population: pd.Series, status: pd.DataFrame, names: pd.Series, state: str
 ) -> tuple[pd.DataFrame, Floats]:
-    """A row for each part of a place or of the remainder that has one status, and its adults."""
+    """Return each part of a place or of the remainder that has one status, and its adults."""
     people = population.to_numpy(float)
     tabulated = fitter.tabulated(population.index)
     if not abs(tabulated[0] / people[0] - 1) < SLACK:

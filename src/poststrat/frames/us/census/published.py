@@ -1,4 +1,4 @@
-"""Published tables in one form, whichever service they came from."""
+"""Published tables take one form, whichever service they came from."""
 
 import re
 import warnings
@@ -24,7 +24,7 @@ URBAN_SIZE = 2500
 
 @dataclass(frozen=True)
 class Published:
-    """Tables with a row for each (state FIPS code, place code) and a column for each tidy label.
+    """Each table has a row for each (state FIPS code, place code) and a column for each label.
 
     A suppressed count is NaN.
     """
@@ -43,7 +43,7 @@ class Published:
         return table[labels].sum(axis=1, skipna=False)
 
     def by_status(self, census: CensusTables, population: pd.Series) -> pd.DataFrame:
-        """Each area's people in the STATUSES, or NaN where the source does not say."""
+        """Return each area's people in the STATUSES, or NaN where the source does not say."""
         if census.status is None:
             return pd.DataFrame(index=population.index, columns=STATUSES, dtype=float)
         urbanized, rural = self.count(census.status.urbanized), self.count(census.status.rural)
@@ -77,7 +77,7 @@ class Published:
 
 @dataclass(frozen=True)
 class Tabulation:
-    """Counts of cells that do not overlap, with a row for each area."""
+    """A tabulation counts cells that do not overlap, with a row for each area."""
 
     name: str
     cells: list[Cell]
@@ -88,7 +88,7 @@ class Tabulation:
 def tabulations(
     published: Published, uses: dict[str, TableUse], wording: LabelPatterns
 ) -> list[Tabulation]:
-    """The tables in use, in order. Those that give the same cells for different races join up."""
+    """List the tables in use, in order. Those with the same cells for different races join up."""
     joined: dict[object, list[tuple[str, Cell, pd.Series]]] = {}
     for name, use in uses.items():
         if name not in published.tables:

@@ -1,4 +1,4 @@
-"""The people of a state who live in no place."""
+"""Some of a state's people live in no place."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ PRIOR_ADULTS = 1000.0
 
 
 def outside_places(adults: Floats, people: Floats, shares: Floats) -> Floats:
-    """The state less its places, as status x cell x educ.
+    """Subtract its places from the state, giving status x cell x educ.
 
     Each argument has the state in its first row and the places in the others. `shares` divides an
     area among the statuses, of which the last is "unknown".

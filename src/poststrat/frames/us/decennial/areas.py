@@ -1,11 +1,11 @@
-"""Dividing each state into listed places, the rest of its urban land, and rural land."""
+"""Each state is divided into listed places, the rest of its urban land, and rural land."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import Floats
+from poststrat.core.columns import Floats, Ints
 from poststrat.frames.arrays import positions
 from poststrat.frames.us.cells import STATES
 from poststrat.frames.us.decennial.inputs import DecennialInputs
@@ -16,16 +16,20 @@ CITY_FROM = 50_000
 
 @dataclass(frozen=True)
 class PlaceCounts:
-    """Places and remainders, and for each row its people by race, sex and age."""
+    """These are places and remainders, and each one's people by race, sex and age."""
 
     areas: pd.DataFrame
     people: Floats
+
+    @property
+    def state(self) -> Ints:
+        return positions(self.areas["state"], STATES)
 
 
 def divide_states(
     inputs: DecennialInputs, year: int, listed: pd.DataFrame
 ) -> tuple[pd.DataFrame, Floats]:
-    """The places with `urban` and `people`, and each state's unlisted people, rural then urban.
+    """Return the places with `urban` and `people`, and each state's rural and urban remainder.
 
     Where places hold more than a state's urban count, the smallest are taken to be rural.
     """
@@ -45,7 +49,7 @@ def divide_states(
 
 
 def remainders(unlisted_below: int) -> pd.DataFrame:
-    """Two rows for each state, rural then urban, whose unlisted places are under this size."""
+    """Make a rural and an urban row for each state, whose unlisted places are under this size."""
     parts = pd.DataFrame(
         {
             "place": ["rural", "urban"],

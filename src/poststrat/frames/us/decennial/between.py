@@ -1,4 +1,4 @@
-"""The years between censuses, up to 2009."""
+"""The years between censuses, up to 2009, are interpolated."""
 
 from pathlib import Path
 
@@ -8,7 +8,6 @@ import pandas as pd
 from poststrat.core.columns import Floats
 from poststrat.frames.arrays import interpolate, positions, shares
 from poststrat.frames.place_table import Provenance, write_place_table
-from poststrat.frames.raking import sum_rows
 from poststrat.frames.us.acs.origin import as_in_2000, as_since_2008
 from poststrat.frames.us.acs.states import state_people
 from poststrat.frames.us.acs.voters import state_voters
@@ -20,6 +19,7 @@ from poststrat.frames.us.cells import (
     GROUPS,
     STATES,
     People,
+    by_state,
     fold_hispanic,
     in_frame_ages,
     place_rows,
@@ -31,7 +31,7 @@ from poststrat.frames.us.tables import SourceTables
 
 
 def write_between(tables: SourceTables, request: FrameRequest, output: Path) -> None:
-    """The place table of a year up to 2007. Its places are those of the censuses around it."""
+    """Write the place table of a year up to 2007, with the places of the censuses around it."""
     year, inputs = request.year, tables.census_inputs()
     if year < CENSUSES[-1]:
         areas, counts, totals = _two_censuses(tables, inputs, year)
@@ -47,7 +47,7 @@ def write_between(tables: SourceTables, request: FrameRequest, output: Path) -> 
 
 
 def since_2000(tables: SourceTables, request: FrameRequest, later: People) -> Floats:
-    """The states' cells in a year of 2000-09, with four races, given their people in 2010."""
+    """Return the states' cells in a year of 2000-09, with four races, from their people in 2010."""
     inputs = tables.census_inputs()
     return _since_2000(tables, request, inputs, _census(inputs, CENSUSES[-1])[2], later)
 
@@ -77,17 +77,16 @@ def _since_2000(
 
 
 def _census(inputs: DecennialInputs, year: int) -> tuple[pd.DataFrame, Floats, Floats]:
-    """A census's places, their adults by cell, and the states' adults by cell."""
+    """Return a census's places, their adults by cell, and the states' adults by cell."""
     fitted = fit_census(inputs, year)
     adults = census_adults(inputs, year, fitted)
-    statewide = sum_rows(adults, positions(fitted.areas["state"], STATES), len(STATES))
-    return fitted.areas, adults, statewide
+    return fitted.areas, adults, by_state(adults, fitted.state)
 
 
 def _two_censuses(
     tables: SourceTables, inputs: DecennialInputs, year: int
 ) -> tuple[pd.DataFrame, Floats, Floats]:
-    """Both censuses' places, each weighted by its nearness, and the states' totals."""
+    """Return both censuses' places, each weighted by its nearness, and the states' totals."""
     before = year // 10 * 10
     censuses = {each: _census(inputs, each) for each in (before, before + 10)}
     sizes = {each: statewide.sum(CELL) for each, (_, _, statewide) in censuses.items()}
@@ -108,7 +107,7 @@ def _everyone(tables: SourceTables, year: int) -> Floats:
 
 
 def _state_adults(tables: SourceTables, year: int, adult_shares: dict[int, Floats]) -> Floats:
-    """Each state's people in July, times a share that follows the nation's number of children."""
+    """Multiply each state's people in July by a share that follows the nation's children."""
     everyone = _everyone(tables, year)
     millions = tables.assumptions.children
     children = 1e6 * np.interp(year, list(millions), list(millions.values()))

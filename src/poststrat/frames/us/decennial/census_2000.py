@@ -1,12 +1,12 @@
-"""The census of 2000, where every place has its own counts by race, by sex and by age."""
+"""In the census of 2000, every place has its own counts by race, by sex and by age."""
 
 import numpy as np
 import pandas as pd
 
 from poststrat.core.columns import Floats
 from poststrat.frames.arrays import along, positions, shares, with_share
-from poststrat.frames.raking import Margin, rake, sum_rows
-from poststrat.frames.us.cells import AGES, BLACK, GROUPS, SEXES, STATES
+from poststrat.frames.raking import Margin, rake
+from poststrat.frames.us.cells import AGES, BLACK, GROUPS, SEXES, STATES, by_state
 from poststrat.frames.us.decennial.areas import (
     CITY_FROM,
     URBAN_FROM,
@@ -24,7 +24,7 @@ _STATE_ERROR, _REMAINDER_ERROR = 0.02, 0.25
 
 
 def fit_2000(inputs: DecennialInputs, counties: HistoricalCounties) -> PlaceCounts:
-    """People in 2000, with Hispanic people as a group of their own."""
+    """Fit the people of 2000, with Hispanic people as a group of their own."""
     places = inputs.places_2000[inputs.places_2000["population"] >= URBAN_FROM]
     places, unlisted = divide_states(inputs, 2000, places)
     state = positions(places["state"], STATES)
@@ -37,11 +37,11 @@ def fit_2000(inputs: DecennialInputs, counties: HistoricalCounties) -> PlaceCoun
     people = rake(seed[state], margins)
 
     small = (places["population"] < CITY_FROM).to_numpy()
-    towns = sum_rows(people[small], state[small], len(STATES)) + seed
+    towns = by_state(people[small], state[small]) + seed
     rest = _unlisted_people(inputs, towns, unlisted)
-    listed_black = sum_rows(places["black"].to_numpy(), state, len(STATES))
+    listed_black = by_state(places["black"].to_numpy(), state)
     statewide = state_ages(inputs, 2000)
-    left_over = (statewide - sum_rows(people.sum((1, 2)), state, len(STATES))).clip(0)
+    left_over = (statewide - by_state(people.sum((1, 2)), state)).clip(0)
     ages = shares(left_over, 1) * unlisted.sum(1, keepdims=True)
     race = _unlisted_race(rest.sum((1, 3, 4)), listed_black, _black_population(inputs, counties))
     known = {
@@ -61,7 +61,7 @@ def fit_2000(inputs: DecennialInputs, counties: HistoricalCounties) -> PlaceCoun
 
 
 def _unlisted_people(inputs: DecennialInputs, towns: Floats, unlisted: Floats) -> Floats:
-    """A seed by state, part (rural, then urban), race, sex and age.
+    """Return a seed by state, part (rural, then urban), race, sex and age.
 
     Rural land follows the state's rural sample. Unlisted urban land has the races and sexes of the
     state's towns, but not their ages: it is suburb, and towns hold the students.
@@ -75,7 +75,7 @@ def _unlisted_people(inputs: DecennialInputs, towns: Floats, unlisted: Floats) -
 
 
 def _black_population(inputs: DecennialInputs, counties: HistoricalCounties) -> Floats:
-    """Each state's share in the 1990 census, changed as it did among sampled adults."""
+    """Take each state's Black share in 1990, changed as it did among sampled adults."""
     before, after = (
         shares(sampled(inputs, "urban_cells", year).sum((2, 3, 4)), 1)[:, GROUPS.index("black")]
         for year in (1990, 2000)

@@ -1,4 +1,4 @@
-"""The places of 1960-1990, each linked to its county and to what it became in 2000."""
+"""The places of 1960-1990 are linked to their counties, and to what they became in 2000."""
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from poststrat.frames.us.decennial.inputs import DecennialInputs
 
 
 def listed_cities(inputs: DecennialInputs, year: int, counties: HistoricalCounties) -> pd.DataFrame:
-    """A census's places, with `place_2000` (if any) and `county` (a row of the counties' table)."""
+    """List a census's places, with any `place_2000` and the row of their `county`."""
     cities = inputs.city_populations
     cities = cities.assign(population=cities[f"population_{year}"])
     # Rows from outside the Census Bureau can overlap others. They are needed only for large
@@ -21,7 +21,7 @@ def listed_cities(inputs: DecennialInputs, year: int, counties: HistoricalCounti
     overlaps = (cities["name"] + ", " + cities["state"]).isin(inputs.assumptions.overlapping_cities)
     cities = cities[(cities["population"] >= smallest) & ~overlaps]
     cities = cities.sort_values(["population", "city"], ascending=False, ignore_index=True)
-    matches = query("match_cities", cities=cities, places=inputs.places_2000)
+    matches = query("us/match_cities", cities=cities, places=inputs.places_2000)
     table = counties.table.assign(population=counties.population(year))
     county = np.zeros(len(cities), dtype=np.intp)
     for state, rows in cities.groupby("state"):
@@ -35,7 +35,7 @@ def listed_cities(inputs: DecennialInputs, year: int, counties: HistoricalCounti
 
 
 def _locate(cities: pd.DataFrame, counties: pd.DataFrame) -> Ints:
-    """The county around each city, since the file's own county names are unreliable.
+    """Find the county around each city, since the file's own county names are unreliable.
 
     The Census Bureau's point decides, then the geocoded one (San Francisco's first is at sea), and
     then the nearest border. The outlines are coarse and cities cross them, so the smaller places

@@ -1,12 +1,21 @@
-"""County populations from 1960 to 1990, by race, sex and age."""
+"""Counties' people from 1960 to 1990 are estimated by race, sex and age."""
 
 import numpy as np
 import pandas as pd
 
 from poststrat.core.columns import Floats
 from poststrat.frames.arrays import along, positions, shares, to_array, with_share
-from poststrat.frames.raking import Margin, rake, sum_rows
-from poststrat.frames.us.cells import AGES, BLACK, RACES, SEXES, STATES, WHITE, fold_hispanic
+from poststrat.frames.raking import Margin, rake
+from poststrat.frames.us.cells import (
+    AGES,
+    BLACK,
+    RACES,
+    SEXES,
+    STATES,
+    WHITE,
+    by_state,
+    fold_hispanic,
+)
 from poststrat.frames.us.decennial.inputs import DecennialInputs
 from poststrat.frames.us.decennial.samples import sampled, sex_and_age
 from poststrat.frames.us.decennial.state_ages import state_ages
@@ -17,7 +26,7 @@ _OTHER = RACES.index("other")
 
 
 class HistoricalCounties:
-    """The counties of `county_history`. Alaska and Hawaii, which it lacks, are one county each."""
+    """These are the counties of `county_history`, with one each for Alaska and Hawaii."""
 
     def __init__(self, inputs: DecennialInputs) -> None:
         self._inputs = inputs
@@ -36,7 +45,7 @@ class HistoricalCounties:
         self.cells_1980 = counts + shares(self.by_state(counts) + 1, (2, 3))[self.state]
 
     def by_state(self, values: Floats) -> Floats:
-        return sum_rows(values, self.state, len(STATES))
+        return by_state(values, self.state)
 
     def population(self, year: int) -> Floats:
         counts = self.table[f"population_{year}"].fillna(1).to_numpy("float64")
@@ -45,7 +54,7 @@ class HistoricalCounties:
         return population
 
     def race(self, year: int, states_2000: Floats | None = None) -> Floats:
-        """People by race. The Black share is counted; other races follow a trend to 2000."""
+        """Return people by race. The Black share is counted; other races follow a trend to 2000."""
         mix = shares(self.cells_1980.sum((2, 3)), 1)
         if year != 1980:
             counted = self.table[f"black_share_{year}"].to_numpy()
@@ -58,14 +67,14 @@ class HistoricalCounties:
         return mix * self.population(year)[:, None]
 
     def race_in_2000(self, states_2000: Floats) -> Floats:
-        """Part of the growth of the 1980s carried on, and scaled to the states."""
+        """Carry on part of the growth of the 1980s, and scale it to the states."""
         earlier, later = (self.race(year, states_2000) + 1 for year in (1980, 1990))
         growth = (later + _GROWTH_DAMPING) / (earlier + _GROWTH_DAMPING)
         seed = later * growth**self._inputs.assumptions.growth_persistence
         return rake(seed, {"states": Margin(states_2000.sum((2, 3)), self.state)})
 
     def cells(self, year: int, states_2000: Floats) -> Floats:
-        """People by race, sex and age: the table of 1980, raked to what is known of the year."""
+        """Rake 1980's table by race, sex and age to what is known of the year."""
         race = self.race(year, states_2000)
         margins = {
             "state cells": Margin(self._state_cells(year, self.by_state(race)), self.state),

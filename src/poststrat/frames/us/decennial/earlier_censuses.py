@@ -1,12 +1,12 @@
-"""1960 to 1990: each county's people, shared among its places as they were in 2000."""
+"""From 1960 to 1990, each county's people are shared among its places as they were in 2000."""
 
 import numpy as np
 import pandas as pd
 
 from poststrat.core.columns import Floats, Ints
-from poststrat.frames.arrays import along, positions, shares
+from poststrat.frames.arrays import along, shares
 from poststrat.frames.raking import Margin, rake, sum_rows
-from poststrat.frames.us.cells import AGES, BLACK, GROUPS, SEXES, STATES, fold_hispanic
+from poststrat.frames.us.cells import AGES, BLACK, GROUPS, SEXES, by_state, fold_hispanic
 from poststrat.frames.us.decennial.areas import CITY_FROM, PlaceCounts, divide_states, remainders
 from poststrat.frames.us.decennial.cities import listed_cities
 from poststrat.frames.us.decennial.counties import HistoricalCounties
@@ -19,12 +19,8 @@ _REMAINDER_SMOOTHING = 0.05
 def fit_earlier(
     inputs: DecennialInputs, year: int, counties: HistoricalCounties, census_2000: PlaceCounts
 ) -> PlaceCounts:
-    """People in one census, with Hispanic people under their race."""
-    states_2000 = sum_rows(
-        fold_hispanic(census_2000.people, into="white"),
-        positions(census_2000.areas["state"], STATES),
-        len(STATES),
-    )
+    """Fit the people of one census, with Hispanic people under their race."""
+    states_2000 = by_state(fold_hispanic(census_2000.people, into="white"), census_2000.state)
     cells = counties.cells(year, states_2000)
     cities, unlisted = divide_states(inputs, year, listed_cities(inputs, year, counties))
     rest = _county_remainders(counties, year, cities, unlisted)
@@ -49,7 +45,7 @@ def fit_earlier(
 def _county_remainders(
     counties: HistoricalCounties, year: int, cities: pd.DataFrame, unlisted: Floats
 ) -> Floats:
-    """Each county's people outside listed places, rural then urban."""
+    """Return each county's people outside listed places, rural then urban."""
     population = counties.population(year)
     rest = (population - np.bincount(cities["county"], cities["people"], len(population))).clip(0)
     rest = rake(rest + 1e-6, {"states": Margin(unlisted.sum(1), counties.state)})
@@ -67,7 +63,7 @@ def _contrasts(
     cities: pd.DataFrame,
     states_2000: Floats,
 ) -> Floats:
-    """Relative odds of each cell, in the cities and then in the county remainders.
+    """Return relative odds of each cell, in the cities and then in the county remainders.
 
     A city that has no counts in 2000 is taken to be like its county's remainder.
     """
@@ -101,7 +97,7 @@ def _contrasts(
 
 
 def _mix_outside(whole: Floats, cities: Floats, county: Ints) -> Floats:
-    """Shares by race in each county, less its cities."""
+    """Return shares by race in each county, less its cities."""
     rest = (whole - sum_rows(cities, county, len(whole))).clip(0)
     return shares(rest + _REMAINDER_SMOOTHING * (whole + 1), 1)
 

@@ -1,4 +1,4 @@
-"""The tidy tables, in a fixed order of rows."""
+"""The decennial frames read these tidy tables, in a fixed order of rows."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,7 +26,7 @@ class DecennialInputs:
     urban_totals: pd.DataFrame
 
     def census_total(self, year: int, *parts: str) -> Floats:
-        """Each state's count of people in the parts "urban" and "rural", by default in both."""
+        """Count each state's people in the parts "urban" and "rural", by default in both."""
         table = self.urban_totals[self.urban_totals["year"] == year]
         people = table.assign(n=table[list(parts or ("urban", "rural"))].sum(axis="columns"))
         return to_array(people, "n", state=STATES)
@@ -39,7 +39,7 @@ def load_inputs(tidy_folder: str | Path) -> DecennialInputs:
 
 
 def inputs_from(tables: dict[str, pd.DataFrame]) -> DecennialInputs:
-    """The sources' tables, and the shipped counts by state and age."""
+    """Return the sources' tables, and the shipped counts by state and age."""
     ordered = {
         name: tables[name].sort_values(key, ignore_index=True) for name, key in _ORDER.items()
     }

@@ -1,4 +1,4 @@
-"""From the tidy tables to the place table of one census."""
+"""The tidy tables make the place table of one census."""
 
 from itertools import product
 from pathlib import Path
@@ -8,7 +8,6 @@ import pandas as pd
 
 from poststrat.core.columns import Floats
 from poststrat.core.errors import ConfigError, listing
-from poststrat.frames.arrays import positions
 from poststrat.frames.checks import Check, compare
 from poststrat.frames.place_table import Provenance, write_place_table
 from poststrat.frames.us.assumptions import YEARS
@@ -38,10 +37,9 @@ def harmonise_public(tidy_folder: str | Path, year: int, output: str | Path) -> 
 
 
 def census_adults(inputs: DecennialInputs, year: int, fitted: PlaceCounts) -> Floats:
-    """Each row's adults by race, sex, age and education. In 2000, Hispanic people stand apart."""
-    areas = fitted.areas
-    state, urban = positions(areas["state"], STATES), areas["urban"].to_numpy(np.intp)
-    return add_education(inputs, year, fitted.people[..., 1:], state, urban)
+    """Return each row's adults by cell. In 2000, Hispanic people stand apart."""
+    urban = fitted.areas["urban"].to_numpy(np.intp)
+    return add_education(inputs, year, fitted.people[..., 1:], fitted.state, urban)
 
 
 def write_census(inputs: DecennialInputs, year: int, output: str | Path) -> None:
@@ -87,7 +85,7 @@ def _census_checks(inputs: DecennialInputs, year: int, fitted: PlaceCounts) -> l
 
 
 def fit_census(inputs: DecennialInputs, year: int) -> PlaceCounts:
-    """People of all ages by place, race, sex and age."""
+    """Fit people of all ages by place, race, sex and age."""
     counties = HistoricalCounties(inputs)
     census_2000 = fit_2000(inputs, counties)
     return census_2000 if year == 2000 else fit_earlier(inputs, year, counties, census_2000)

@@ -1,4 +1,4 @@
-"""What the sample tables say of age, sex and education, with their chance zeros smoothed away."""
+"""Sample tables give age, sex and education, once their chance zeros are smoothed away."""
 
 import numpy as np
 
@@ -6,12 +6,12 @@ from poststrat.core.columns import Floats, Ints
 from poststrat.frames.arrays import shares, to_array
 from poststrat.frames.raking import Margin, rake, sum_rows
 from poststrat.frames.us.assumptions import FIRST_URBAN_YEAR
-from poststrat.frames.us.cells import GROUPS, SEXES, STATE_CELLS, STATES, fold_hispanic
+from poststrat.frames.us.cells import GROUPS, SEXES, STATE_CELLS, STATES, by_state, fold_hispanic
 from poststrat.frames.us.decennial.inputs import DecennialInputs
 
 
 def sampled(inputs: DecennialInputs, source: str, year: int, urban: bool | None = None) -> Floats:
-    """Sampled adults by state, group, sex, age and education."""
+    """Return sampled adults by state, group, sex, age and education."""
     table = getattr(inputs, source)
     table = table[table["year"] == year]
     if urban is not None:
@@ -20,7 +20,7 @@ def sampled(inputs: DecennialInputs, source: str, year: int, urban: bool | None 
 
 
 def smoothed_shares(counts: Floats, axes: tuple[int, ...], extra_adults: float) -> Floats:
-    """Shares along the axes, within each state (the first axis) and each group (the others).
+    """Return shares along the axes, within each state (the first axis) and each group (the others).
 
     A small group leans on the same group in the nation, tilted as its whole state is.
     """
@@ -32,7 +32,7 @@ def smoothed_shares(counts: Floats, axes: tuple[int, ...], extra_adults: float) 
 
 
 def sex_and_age(inputs: DecennialInputs, sample: Floats, adult_share: Floats) -> Floats:
-    """Shares by sex and age, children included, within each state and race."""
+    """Return shares by sex and age, children included, within each state and race."""
     adults = smoothed_shares(sample.sum(-1), (2, 3), inputs.assumptions.smoothing_adults)
     adult_share = np.broadcast_to(adult_share, adults.shape[:2])[:, :, None, None]
     children = np.repeat((1 - adult_share) / len(SEXES), len(SEXES), axis=2)
@@ -54,7 +54,7 @@ def add_education(
     seed = np.concatenate([education("urban_cells", nearest, flag) for flag in (False, True)])
     part = urban * len(STATES) + state
     in_part = sum_rows(adults, part, len(seed))[..., None]
-    in_state = sum_rows(adults, state, len(STATES))[..., None]
+    in_state = by_state(adults, state)[..., None]
     statewide = in_state * education(inputs.assumptions.samples[year], year)
     margins = {
         "education by state": Margin(statewide, np.arange(len(seed)) % len(STATES)),

@@ -1,4 +1,4 @@
-"""Each state's people by age, which every public frame is held to."""
+"""Every decennial frame is held to each state's people by age."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from poststrat.frames.us.decennial.samples import sampled
 
 
 def state_ages(inputs: DecennialInputs, year: int) -> Floats:
-    """People by state and age, children included, on census day.
+    """Return people by state and age, children included, on census day.
 
     The published counts are of July or were revised, so they are scaled to the census's totals.
     """

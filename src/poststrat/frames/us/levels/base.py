@@ -17,7 +17,7 @@ _RESULT_COLUMNS = ["year", "value", "n", "dem_share", "rep_share", "total"]
 
 @dataclass
 class LevelTables:
-    """Builds one level's tables on one year's lines. A subclass supplies those that it offers."""
+    """This builds one level's tables on one year's lines. A subclass supplies those it offers."""
 
     sources: SourceTables
     level: Level

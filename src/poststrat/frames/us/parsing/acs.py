@@ -1,4 +1,4 @@
-"""The census tables from 2008 on, each parsed into one tidy table.
+"""Each census table from 2008 on is parsed into one tidy table.
 
 `age` is the youngest age of a band. Counties have their current codes, and a row for a whole state
 has an empty one. Territories are left out.
@@ -253,7 +253,7 @@ def _district_profile_2024(path: Path) -> pd.DataFrame:
 
 
 def _turnout_survey(*paths: Path) -> pd.DataFrame:
-    """A row has a `race` or an `educ`, and the other is empty. Asian people stand for `other`."""
+    """Give each row a `race` or an `educ`, but not both. Asian people stand for `other`."""
     raw = pd.concat(map(pd.read_csv, paths), ignore_index=True)
     raw = raw[~raw["Group"].str.startswith("All")]
     parts = raw["Group"].str.extract(r"^(\D*?)(M|F)(?:ale|emale)?(\d\d)(?:To\d\d|AndOver)(\w*)$")

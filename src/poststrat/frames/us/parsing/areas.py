@@ -1,4 +1,4 @@
-"""Results, covariates and outlines, each parsed into one tidy table.
+"""Each source of results, covariates or outlines is parsed into one tidy table.
 
 An `outline` is well-known binary, in the plane of the maps.
 """
@@ -55,7 +55,7 @@ def _county_results_2024(*paths: Path) -> pd.DataFrame:
 
 
 def _district_results(latest: Path, earlier: Path) -> pd.DataFrame:
-    """The two-party `value` always, and its votes `n` and the `total` where the source has them."""
+    """Read the two-party `value`, and its votes `n` and the `total` where the source has them."""
     long = read_r_table(earlier).query("party == 'D'")
     # On the lines of 2018 the source mixes up 2008 and 2012: it sets Obama's share in one against
     # the Republican's in the other.
@@ -126,7 +126,7 @@ def _district_outlines(features: list[dict[str, Any]], key: str) -> pd.DataFrame
 
 
 def _district_shapes_2018(path: Path) -> pd.DataFrame:
-    """TopoJSON: rings are lists of shared arcs, and an arc is steps on a grid."""
+    """Read TopoJSON, in which rings are lists of shared arcs, and an arc is steps on a grid."""
     topology = json.loads(path.read_bytes())
     scale, shift = (topology["transform"][key] for key in ("scale", "translate"))
     arcs = [np.cumsum(steps, axis=0) * scale + shift for steps in topology["arcs"]]

@@ -1,4 +1,4 @@
-"""Each raw source, parsed once into one tidy table."""
+"""Each source of the decennial frames is parsed into one tidy table."""
 
 import json
 import re

@@ -6,9 +6,8 @@ import requests
 
 import poststrat
 from poststrat.analysis.folder import open_folder
-from poststrat.frames.us.census import census_api
-from poststrat.frames.us.census.published import Published
 from poststrat.frames.us.codes import with_districts
+from poststrat.frames.us.levels.district import DistrictTables
 from poststrat.frames.us.products import write_table
 from poststrat.sources.census_api import CensusApi
 from poststrat.studies.config import WorkflowConfig
@@ -83,7 +82,7 @@ def test_a_real_reply_of_districts_is_read(mirror, tmp_path, server):
     with requests.Session() as session:
         api = CensusApi(2024, tmp_path, session)
         rows = api.rows("acs/acs1/subject", ["NAME", "S0101_C01_026E"], unit="congressional district")
-    assert census_api._districts_year(Published({}, rows["NAME"])) == 2024
+    assert DistrictTables.census_lines(rows["NAME"], 2024) == [2024, 2025]
     rows = rows.reset_index()
     adults = with_districts(rows, rows["state"], rows["place"]).set_index("district")
     assert (len(adults), adults["S0101_C01_026E"].sum()) == (436, 267_181_678)
