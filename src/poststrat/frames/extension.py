@@ -64,7 +64,7 @@ def extend_frame(
 
     The survey says how the variable goes with the demographics. Its odds are then shifted, within
     each of the margin's groups, until the totals are met. The frame's own counts are kept.
-    Further columns, `n_ratio_1` and on, hold the doubt about that step. Keep them, and `estimate`
+    Further columns, `n_ratio_1` and on, hold that step's uncertainty. Keep them, and `estimate`
     carries it into its intervals.
 
     Args:
@@ -123,7 +123,7 @@ def extend_frame(
         survey = spelled_like(spelled_like(survey, frame, "survey"), margin[[variable]], "survey")
         categories = factor(known.levels, variable, what)
         names = _demographics(cells, survey, of_cell, demographics, variable)
-        chances, doubts = propensities(
+        probabilities, odds_draws = propensities(
             survey,
             cells.levels,
             cells.values,
@@ -136,10 +136,10 @@ def extend_frame(
         wanted = np.zeros((len(groups), len(categories.labels)))
         wanted[of_row, categories.codes] = shares * people[of_row]
         known_totals, place = Margin(wanted, of_cell), (cell, categories.codes[row])
-        counts = _shifted(chances, cells.values, known_totals)
+        counts = _shifted(probabilities, cells.values, known_totals)
         extended["n"] = counts[place]
         drawn = [
-            _shifted(counts * odds, cells.values, known_totals, 1e-3)[place] for odds in doubts
+            _shifted(counts * odds, cells.values, known_totals, 1e-3)[place] for odds in odds_draws
         ]
         earlier = ratios if ratios.shape[1] == len(drawn) else 1
         ratios = earlier * np.column_stack(drawn) / np.where(counts, counts, 1)[place][:, None]
@@ -183,11 +183,15 @@ def _demographics(
     return names
 
 
-def _shifted(chances: Floats, people: Floats, known: Margin, tolerance: float = 1e-9) -> Floats:
+def _shifted(
+    probabilities: Floats, people: Floats, known: Margin, tolerance: float = 1e-9
+) -> Floats:
     """Rake people by cell and category, which shifts a category's log-odds in each group."""
     margins = {"known totals": known, "cells": Margin(people[:, None])}
-    sums = chances.sum(axis=1, keepdims=True)
-    return rake(chances / np.where(sums, sums, 1) * people[:, None], margins, tolerance, floor=0)
+    sums = probabilities.sum(axis=1, keepdims=True)
+    return rake(
+        probabilities / np.where(sums, sums, 1) * people[:, None], margins, tolerance, floor=0
+    )
 
 
 def rake_frame(

@@ -84,8 +84,8 @@ def propensities(
     intercepts, effects = _fit(design, answer, people)
     in_frame = hstack([term.design(of_cells, np.ones(len(cells))) for term in terms], format="csr")
     fitted = softmax(intercepts + design @ effects, axis=1)
-    doubts = (np.exp(in_frame @ x[:, of_categories]) for x in _errors(design, fitted, people))
-    return softmax(intercepts + in_frame @ effects, axis=1)[:, of_categories], doubts
+    odds_draws = (np.exp(in_frame @ x[:, of_categories]) for x in _errors(design, fitted, people))
+    return softmax(intercepts + in_frame @ effects, axis=1)[:, of_categories], odds_draws
 
 
 def _ranks(*sizes: np.ndarray) -> Ints:
@@ -171,16 +171,18 @@ def _fit(design: csr_array, answer: Ints, people: Floats) -> tuple[Floats, Float
     return fitted[0], fitted[1:]
 
 
-def _errors(design: csr_array, chances: Floats, people: Floats) -> Iterator[Floats]:
+def _errors(design: csr_array, probabilities: Floats, people: Floats) -> Iterator[Floats]:
     """Draw the effects' deviations from their mode, by the Laplace approximation.
 
     Noise whose covariance is the precision, divided by the precision, needs no dense matrix.
     """
-    rng, shape = np.random.default_rng(0), (design.shape[1], chances.shape[1])
-    across, expected = csr_array(design.T), people[:, None] * chances
+    rng, shape = np.random.default_rng(0), (design.shape[1], probabilities.shape[1])
+    across, expected = csr_array(design.T), people[:, None] * probabilities
 
     def summed(values: Floats) -> Floats:
-        return np.asarray(across @ (values - chances * values.sum(axis=1, keepdims=True))).ravel()
+        return np.asarray(
+            across @ (values - probabilities * values.sum(axis=1, keepdims=True))
+        ).ravel()
 
     def times_precision(flat: Floats) -> Floats:
         return summed(expected * (design @ flat.reshape(shape))) + _PRIOR_PRECISION * flat
@@ -189,6 +191,6 @@ def _errors(design: csr_array, chances: Floats, people: Floats) -> Iterator[Floa
     precision = LinearOperator(square, times_precision, dtype=float)
     diagonal = ((across * across) @ expected).ravel() + _PRIOR_PRECISION
     for _ in range(DRAWS):
-        noise = summed(np.sqrt(expected) * rng.standard_normal(chances.shape))
+        noise = summed(np.sqrt(expected) * rng.standard_normal(probabilities.shape))
         noise += np.sqrt(_PRIOR_PRECISION) * rng.standard_normal(len(noise))
         yield cg(precision, noise, rtol=1e-3, M=diags_array(1 / diagonal))[0].reshape(shape)
