@@ -81,7 +81,9 @@ def test_a_real_reply_of_districts_is_read(mirror, tmp_path, server):
     server.trouble.append(("for=congressional+district", 200, reply.read_bytes()))
     with requests.Session() as session:
         api = CensusApi(2024, tmp_path, session)
-        rows = api.rows("acs/acs1/subject", ["NAME", "S0101_C01_026E"], unit="congressional district")
+        rows = api.rows(
+            "acs/acs1/subject", ["NAME", "S0101_C01_026E"], unit="congressional district"
+        )
     assert DistrictTables.census_lines(rows["NAME"], 2024) == [2024, 2025]
     rows = rows.reset_index()
     adults = with_districts(rows, rows["state"], rows["place"]).set_index("district")
