@@ -44,7 +44,7 @@ class CensusApi:
     def rows(
         self, dataset: str, variables: list[str], state: str | None = None, unit: str = "state"
     ) -> pd.DataFrame:
-        """Return the variables of each place of a `state`, or else of each `unit`, such as "county".
+        """Return the variables of each place of a `state`, or else of each `unit`, as a county.
 
         The index is the codes of `state` and `place`, which is empty for a state. All variables
         but NAME are counts, and a missing one is NaN.

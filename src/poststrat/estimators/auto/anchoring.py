@@ -8,7 +8,7 @@ from poststrat.core.columns import Floats, numbers
 from poststrat.estimators.auto.blueprint import COMPOSITION, Blueprint, Scale, Slopes
 from poststrat.estimators.auto.composition import Composition
 from poststrat.estimators.history import history_forecast
-from poststrat.estimators.poll_error import LOGITS_IN_A_SHARE
+from poststrat.estimators.poll_error import LOGITS_IN_A_SHARE, poll_error_of
 from poststrat.multilevel.draws import Draws
 from poststrat.multilevel.fitting import Fit
 from poststrat.multilevel.terms import Term
@@ -132,6 +132,8 @@ class Anchor:
         held, request = model.beliefs, model.request
         size = held.hidden_stray * (held.with_recall if request.uses_recall else 1) * self._stray
         levels = request.levels[: 1 + model.has_many_areas]
+        if not poll_error_of(request):
+            levels = [name for name in levels if name in request.unrecorded]
         return [Error((level,), size * model.family.logit_unit) for level in levels]
 
     def aim(self, poll_error: float) -> None:

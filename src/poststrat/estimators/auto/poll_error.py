@@ -20,7 +20,7 @@ def add_poll_error(model: Blueprint, anchor: Anchor) -> Unseen:
     """The terms that it adds explain respondents' answers, and are in no prediction."""
     request, held, size = model.request, model.beliefs, poll_error_of(model.request)
     if not size:
-        return Unseen((), anchor.unrecorded)
+        return Unseen((), [*anchor.hidden_change(), *anchor.unrecorded])
     biases = []
     for level in erring_levels(request):
         biases.append(name := _NAME.format(level))
