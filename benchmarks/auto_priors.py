@@ -30,7 +30,7 @@ LEFT_OUT = {
     "Backtested rules (the last year alone)": {"RULES": forecast.RULES[:1]},
     "Slopes' share of the stray": {"share_of_slopes": 1e-4},
     "Drift towards composition": {"drift": 0},
-    "Odd areas": {"odd_areas": 0, "usual_areas": 1},
+    "Odd areas": {"odd_areas": 0},
     "Composition, without history": {"composition_slope": 0, "composition_sd": 1e-6},
 }
 OTHER_VALUES = {

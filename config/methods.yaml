@@ -28,7 +28,7 @@ methods:
     scales:
       demographics: 0.3
       first:second: 0.06
-      area: 0.18
+      area: 0.27
       region: 0.08
       stratum: 0.15
       stratum:region: 0.08

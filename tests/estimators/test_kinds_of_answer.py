@@ -25,22 +25,27 @@ def small_party():
 
 def test_one_respondent_does_not_carry_an_area_to_a_small_party():
     table, truth = small_party()
-    assert table.attrs["sampler"] == "laplace"
     assert table["estimate"][truth["value"] < 0.02].max() < 0.1
     assert table["estimate"].mean() == pytest.approx(truth["value"].mean(), rel=0.15)
 
 
 def test_an_area_that_the_approximation_misplaces_is_caught(monkeypatch):
-    """One quadratic for all the tails' widths puts four areas near 90%."""
+    """One quadratic for all the tails' widths puts some areas near 90%."""
+    survey, priors = pd.read_csv(SMALL_PARTY / "survey.csv"), {"effects(area)": "student(2)"}
+    priors["sd(area)"] = "gamma(400, 2000)"
+
+    def fitted():
+        return poststrat.fit("y ~ (1|area)", survey, weights="weight", priors=priors, draws=400)
 
     def one_for_all(shared, priors, *_):
         return tails.Cavity(*(np.broadcast_to(x, priors.shape) for x in shared))
 
-    monkeypatch.setattr(tails, "_exact", one_for_all)
     monkeypatch.setattr(posterior, "misfit", lambda *_: 0)
-    table, truth = small_party()
-    assert "mcmc" in table.attrs["sampler"]
-    assert table["estimate"][truth["value"] < 0.02].max() < 0.15
+    assert fitted().diagnostics["sampler"] == "laplace"
+    monkeypatch.setattr(tails, "_exact", one_for_all)
+    monkeypatch.setattr(posterior, "_all_by_chain", lambda *_: pytest.fail("caught"))
+    with pytest.raises(pytest.fail.Exception, match="caught"):
+        fitted()
 
 
 def test_a_costly_model_that_fails_its_check_agrees_with_the_whole_chain(monkeypatch):

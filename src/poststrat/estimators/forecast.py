@@ -26,7 +26,6 @@ class Forecast:
     nation: float  # its latest result
     trust: float  # the share of an earlier lean that is expected to last
     stray: float  # the standard deviation of the truth around the forecast
-    backtests: int
 
 
 def forecast(leans: Floats, nation: float) -> Forecast:
@@ -40,7 +39,7 @@ def forecast(leans: Floats, nation: float) -> Forecast:
             tests.append((_by_each_rule(earlier[known]), leans[known, year]))
     if not tests:
         stray = UNTESTED_STRAY * float(predicted[0, ~absent].std())
-        return Forecast(predicted[0], absent, nation, 1.0, stray, 0)
+        return Forecast(predicted[0], absent, nation, 1.0, stray)
     products, squares = np.sum([[x @ y / len(y), (x**2).mean(1)] for x, y in tests], axis=0)
     trust = (products / (squares + 1e-24) / SLOPE_OF_FULL_TRUST).clip(0, 1)[:, None]
     scores = np.log([np.abs(trust * x - y).mean(1) + 1e-12 for x, y in tests]).sum(axis=0)
@@ -48,7 +47,7 @@ def forecast(leans: Floats, nation: float) -> Forecast:
     # A normal's standard deviation is 1.25 of its mean absolute value.
     stray = 1.25 * float(np.exp(shares @ scores / len(tests)))
     lean = shares @ (trust * predicted)
-    return Forecast(lean, absent, nation, round(shares @ trust[:, 0], 12), stray, len(tests))
+    return Forecast(lean, absent, nation, round(shares @ trust[:, 0], 12), stray)
 
 
 def _by_each_rule(leans: Floats) -> Floats:

@@ -35,7 +35,6 @@ class Anchor:
         response = composition.response(composition.linear(model.of_people.at_peak()))
         self._logit = response * model.unit * model.family.logit_unit
         self._stray = max(held.stray_factor * earlier.stray / self._logit, held.least_stray)
-        self._spread = held.stray_spread if earlier.backtests else held.open_spread
         self._drift = self._add_slopes()
         self.unrecorded = self._doubt_without_history(self._share_among_levels())
 
@@ -71,7 +70,7 @@ class Anchor:
             drift = whole * (held.recalled_drift if model.request.uses_recall else usual)
         if names:
             median = self._stray * np.sqrt(held.share_of_slopes / len(names))
-            model.slopes.append(Slopes(names, 0.0, Scale(median, held.stray_spread)))
+            model.slopes.append(Slopes(names, 0.0, Scale(median, held.open_spread)))
         model.slopes.append(Slopes([FORECAST], 1.0, _AS_FIXED))
         return drift
 
@@ -80,20 +79,16 @@ class Anchor:
         model, held, request = self.model, self.model.beliefs, self.model.request
         variances, left = {}, self._stray**2 * (1 - held.share_of_slopes)
         for name in request.levels:
-            variances[name] = left * (held.share_of_finest if name != request.levels[-1] else 1)
+            variances[name] = left * (1 if name == request.levels[-1] else 0.5)
             left -= variances[name]
         of_groups = dict.fromkeys(request.area_groups, variances[request.area]) | variances
         is_mapped = Term((request.recorded,), structure="car") in model.terms
-        capped = {*request.roles["stratum"], *request.roles["time"]}
-        for term, scale in model.terms.items():
+        for term in model.terms:
             name, *others = term.group
             if name in of_groups and not others and not term.slopes:
                 share = 0.5 if is_mapped and name == request.recorded else 1
                 median = np.sqrt(share * of_groups[name])
-                model.terms[term] = Scale(median, self._spread)
-            elif model.is_geographic(term) and capped & set(term.group):
-                median = min(scale.median, held.share_of_strata * self._stray)
-                model.terms[term] = Scale(median, scale.spread)
+                model.terms[term] = Scale(median, held.open_spread)
         return variances
 
     def _doubt_without_history(self, variances: dict[str, float]) -> list[Unrecorded]:

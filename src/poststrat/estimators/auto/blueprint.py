@@ -102,15 +102,14 @@ class Blueprint:
             for term, median in given.items()
         }
         if area in scales:
-            median = scales[area].median * (held.with_clusters if roles["cluster"] else 1)
+            median = scales[area].median
             scales |= {
                 Term((x,)): scales[area] for x in request.places[1:] if [x] != roles["region"][-1:]
             }
-            if not roles["context"]:
-                are_small = self.has_many_areas and not request.unrecorded
-                median *= held.without_context * held.among_many**are_small
-            scales[replace(area, structure="car")] = Scale(held.on_map * median, held.open_spread)
-            scales[area] = Scale(median * held.usual_areas, held.firm_spread, held.odd_areas > 0)
+            if self.has_many_areas and not (roles["context"] or request.unrecorded):
+                median *= held.among_many
+            scales[replace(area, structure="car")] = Scale(median, held.open_spread)
+            scales[area] = Scale(median, held.firm_spread, held.odd_areas > 0)
 
         def scale(term: Term) -> Scale:
             if term in scales:

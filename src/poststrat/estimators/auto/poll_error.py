@@ -26,7 +26,7 @@ def add_poll_error(model: Blueprint, anchor: Anchor) -> Unseen:
         biases.append(name := _NAME.format(level))
         model.of_respondents[name] = model.response.rows[level]
         median = OF_AREAS * LOGITS_IN_A_SHARE * size
-        model.terms[Term((name,))] = Scale(median, held.error_spread)
+        model.terms[Term((name,))] = Scale(median, held.firm_spread)
     if LEAN in model.areas.columns and not request.uses_recall:
         name = _NAME.format("flattening")
         leans = anchor.flattened() / model.unit * min(size / TYPICAL, 1)
