@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.special import expit
 
 import poststrat
-from poststrat.estimators.auto import beliefs
+from poststrat.estimators.methods import defaults as beliefs
 
 STATES, RESPONDENTS, ODD_BY, OTHERS_SD = 50, 33, 1.5, 0.2
 

@@ -11,10 +11,11 @@ from unittest.mock import patch
 import pandas as pd
 
 import poststrat
-from poststrat.analysis.plan import ELECTION_RESULTS, STATE_CONTEXT
+from poststrat.analysis.planning.plan import ELECTION_RESULTS, STATE_CONTEXT
 from poststrat.analysis.sampling import Sampling
-from poststrat.estimators import forecast, poll_error
-from poststrat.estimators.auto import beliefs
+from poststrat.estimators.components import poll_error
+from poststrat.estimators.components.history import forecast
+from poststrat.estimators.methods import defaults as beliefs
 from poststrat.studies.config import load_config
 from poststrat.studies.elections import OWN_SCHEME
 from poststrat.studies.elections.run import estimate_election, score_elections
@@ -78,7 +79,7 @@ def modern_scores() -> pd.DataFrame:
 def scores_under(changes: dict[str, object]) -> pd.DataFrame:
     with ExitStack() as stack:
         # A forecast from 1968 alone runs against the poll of 1972, and would be refused.
-        stack.enter_context(patch("poststrat.estimators.history.refuse_reversed_history"))
+        stack.enter_context(patch("poststrat.estimators.problem.evidence.refuse_reversed_history"))
         if "RULES" in changes:
             stack.enter_context(patch.multiple(forecast, **changes))
         elif "TYPICAL" in changes:

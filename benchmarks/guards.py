@@ -14,8 +14,8 @@ from scipy.special import expit, logit
 from poststrat import DataError, calibrate, estimate_draws
 from poststrat.core.counts import people_counts
 from poststrat.core.missing_codes import likely_answer_codes, refuse_missing_codes
-from poststrat.estimators.admission import admit
 from poststrat.estimators.estimate import make_request
+from poststrat.estimators.problem.checks import admit
 from poststrat.frames.double_counting import refuse_double_counting
 
 DEMOGRAPHICS = ["race", "sex", "age", "educ"]

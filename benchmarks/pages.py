@@ -16,7 +16,7 @@ import pandas as pd
 from playwright.sync_api import Page, sync_playwright
 
 import poststrat
-from poststrat.analysis.findings import About, Asked, Census
+from poststrat.analysis.running.findings import About, Asked, Census
 from poststrat.charts.areas import Atlas
 from poststrat.core.geography import Geography
 from poststrat.report.estimates import write_analysis

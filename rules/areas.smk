@@ -1,4 +1,4 @@
-from poststrat.analysis.public_tables import AREA_TABLE
+from poststrat.analysis.planning.public_tables import AREA_TABLE
 
 # A frame of another level, population or lines than the usual says so after a dot.
 PUBLIC_FRAME = "results/frames/public/{name}.parquet"

@@ -1,4 +1,4 @@
-from poststrat.analysis.frames import SYNTHETIC
+from poststrat.analysis.planning.frames import SYNTHETIC
 from poststrat.surveys.catalogue import DEMO, DEMO_RECIPES, meaning
 
 write_real = lambda w: Job(

@@ -1,4 +1,4 @@
-from poststrat.analysis.plan import ELECTION_RESULTS, STATE_CONTEXT
+from poststrat.analysis.planning.plan import ELECTION_RESULTS, STATE_CONTEXT
 from poststrat.frames.us.registry import us_level
 from poststrat.layout import SOURCES
 
@@ -28,7 +28,7 @@ for name in folder.registry.sources:
 
 
 tabulate_states = lambda w: Job(
-    "analysis.state_tables.state_tables",
+    "analysis.tables.state_tables.state_tables",
     arguments={"sources_folder": SOURCES},
     also_reads=[*map(folder.source_files, us_level("state").sources["covariates"])],
 )

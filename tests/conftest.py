@@ -145,7 +145,7 @@ def markup():
 @pytest.fixture(scope="session")
 def ask():
     """One question's estimates by every method, as an analysis stores them."""
-    from poststrat.analysis.questions import Question, side_by_side
+    from poststrat.analysis.running.questions import Question, side_by_side
     from poststrat.analysis.sampling import Sampling
     from poststrat.analysis.settings import QuestionFits
     from poststrat.core.geography import Geography

@@ -13,14 +13,14 @@ from poststrat.core.errors import (
 )
 
 if TYPE_CHECKING:
-    from poststrat.analysis.diagnostics import sample_diagnostics
     from poststrat.analysis.example import example
-    from poststrat.estimators.calibration import calibrate
+    from poststrat.analysis.running.diagnostics import sample_diagnostics
     from poststrat.estimators.compare import compare
     from poststrat.estimators.estimate import estimate, estimate_draws
     from poststrat.estimators.fit import fit, load
-    from poststrat.estimators.model import Model
-    from poststrat.estimators.results import Estimates
+    from poststrat.estimators.models.model import Model
+    from poststrat.estimators.results.calibration import calibrate
+    from poststrat.estimators.results.estimates import Estimates
     from poststrat.frames.counted import as_frame
     from poststrat.frames.extension import extend_frame, rake_frame
     from poststrat.frames.us.lines import differing_states
@@ -64,10 +64,10 @@ __all__ = [
 
 # Loaded on first use, so that the command line and the Snakefile start without pandas or SciPy.
 _MODULES = {
-    "Estimates": "estimators.results",
-    "Model": "estimators.model",
+    "Estimates": "estimators.results.estimates",
+    "Model": "estimators.models.model",
     "as_frame": "frames.counted",
-    "calibrate": "estimators.calibration",
+    "calibrate": "estimators.results.calibration",
     "differing_states": "frames.us.lines",
     "compare": "estimators.compare",
     "estimate": "estimators.estimate",
@@ -83,7 +83,7 @@ _MODULES = {
     "fit": "estimators.fit",
     "load": "estimators.fit",
     "rake_frame": "frames.extension",
-    "sample_diagnostics": "analysis.diagnostics",
+    "sample_diagnostics": "analysis.running.diagnostics",
 }
 
 

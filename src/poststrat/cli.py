@@ -106,7 +106,7 @@ def init(
 @main.command()
 def check() -> None:
     """Check this folder's config, recipes and levels, without fitting or downloading."""
-    from poststrat.analysis.check import check_study
+    from poststrat.analysis.checking.study import check_study
     from poststrat.studies.config import WorkflowConfig
 
     found = check_study(WorkflowConfig)

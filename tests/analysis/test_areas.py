@@ -11,9 +11,9 @@ from click.testing import CliRunner
 from scipy.special import expit
 
 from poststrat import PoststratError, extend_frame
-from poststrat.analysis.check_frames import frames_at_hand
+from poststrat.analysis.checking.frames import frames_at_hand
 from poststrat.analysis.folder import open_folder
-from poststrat.analysis.run import Analysis
+from poststrat.analysis.running.run import Analysis
 from poststrat.cli import main
 from poststrat.core.counts import count_ratios
 from poststrat.studies.config import WorkflowConfig

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from poststrat import DataError
-from poststrat.analysis.diagnostics import sample_diagnostics
-from poststrat.analysis.disclosure import shareable_diagnostics
+from poststrat.analysis.running.diagnostics import sample_diagnostics
+from poststrat.analysis.running.disclosure import shareable_diagnostics
 
 FRAME = pd.DataFrame(
     {

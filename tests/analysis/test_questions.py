@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from poststrat import ConfigError
-from poststrat.analysis.context import with_context
 from poststrat.analysis.settings import Known
+from poststrat.analysis.tables.context import with_context
 from poststrat.surveys.pooling import pool
 from poststrat.surveys.recoded import Recoded
 

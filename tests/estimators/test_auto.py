@@ -10,9 +10,9 @@ from scipy.special import expit, logit
 
 import poststrat
 from poststrat import ConfigError, DataError
-from poststrat.estimators.carry import Carry, carry_over, estimate_carry
-from poststrat.estimators.record import Record
-from poststrat.estimators.results import Estimates
+from poststrat.estimators.components.carry import Carry, carry_over, estimate_carry
+from poststrat.estimators.results.estimates import Estimates
+from poststrat.estimators.results.record import Record
 from poststrat.multilevel.families import BINOMIAL, GAUSSIAN
 from poststrat.studies.auto.simulation import simulate_issue
 

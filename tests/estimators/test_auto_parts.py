@@ -7,7 +7,7 @@ from scipy.special import expit, logit
 
 import poststrat
 from poststrat import ConfigError, DataError
-from poststrat.estimators.forecast import forecast
+from poststrat.estimators.components.history.forecast import forecast
 from poststrat.studies.scenarios import Scenario, World
 
 AREAS = [f"a{k:02}" for k in range(50)]

@@ -7,7 +7,7 @@ from pandas.testing import assert_frame_equal
 
 import poststrat
 from poststrat.core.vocabulary import us_states
-from poststrat.multilevel.formula import parse
+from poststrat.multilevel.formula.parsing import parse
 from poststrat.studies.scenarios import CONTINUOUS_NOISE, TRAIT_EFFECT, Scenario, World
 
 MODELS = ["mrp", "srp", "auto"]

@@ -7,7 +7,7 @@ from statsmodels.stats.weightstats import DescrStatsW
 
 import poststrat
 from poststrat import ConfigError, DataError
-from poststrat.multilevel.formula import parse
+from poststrat.multilevel.formula.parsing import parse
 
 METHODS = ["direct", "mrp", "cmrp", "deep_mrp", "deep_cmrp"]
 ROLES = {

@@ -8,7 +8,8 @@ import pytest
 from scipy.special import expit
 
 import poststrat
-from poststrat.multilevel import posterior, tails
+from poststrat.multilevel.inference import posterior
+from poststrat.multilevel.structures import tails
 from poststrat.studies.scenarios import Scenario, World
 
 SMALL_PARTY = Path(__file__).parent / "cases/small_party"

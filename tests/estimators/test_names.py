@@ -6,7 +6,7 @@ import pyarrow as pa
 import pytest
 
 import poststrat
-from poststrat.multilevel.formula import parse
+from poststrat.multilevel.formula.parsing import parse
 
 METHODS = ["direct", "mrp", "cmrp", "deep_mrp", "deep_cmrp", "srp", "auto"]
 ODD = """ "é" `a`:b + (1|c), <b>{d}</b> [l'été]"""

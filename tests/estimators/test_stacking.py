@@ -16,19 +16,19 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.tree import DecisionTreeRegressor
 
 import poststrat
-from poststrat.estimators.roles import Roles
-from poststrat.estimators.stacking import lasso, neighbours
-from poststrat.estimators.stacking.boosting import start_booster
-from poststrat.estimators.stacking.forest import pruned_values
-from poststrat.estimators.stacking.lasso import PENALTIES, LassoPath
-from poststrat.estimators.stacking.learners import make_learners
-from poststrat.estimators.stacking.neighbours import Neighbourhoods
-from poststrat.estimators.stacking.training import Sums, Training
-from poststrat.estimators.stacking.weights import stack_weights
+from poststrat.estimators.methods.stacking import lasso, neighbours
+from poststrat.estimators.methods.stacking.boosting import start_booster
+from poststrat.estimators.methods.stacking.forest import pruned_values
+from poststrat.estimators.methods.stacking.lasso import PENALTIES, LassoPath
+from poststrat.estimators.methods.stacking.learners import make_learners
+from poststrat.estimators.methods.stacking.neighbours import Neighbourhoods
+from poststrat.estimators.methods.stacking.training import Sums, Training
+from poststrat.estimators.methods.stacking.weights import stack_weights
+from poststrat.estimators.methods.terms import Roles
 from poststrat.multilevel.families import BINOMIAL, GAUSSIAN
 from poststrat.multilevel.fitting import Fit
-from poststrat.multilevel.formula import parse
-from poststrat.multilevel.response import read_response
+from poststrat.multilevel.formula.parsing import parse
+from poststrat.multilevel.outcomes.response import read_response
 
 LEARNERS = ["multilevel", "lasso", "knn", "forest", "boosting"]
 ROLES = {"demographics": ["race", "sex"], "context": "x", "region": "region", "draws": 0}

@@ -10,12 +10,12 @@ import yaml
 from click.testing import CliRunner
 
 import poststrat
-from poststrat.analysis.check_frames import frames_at_hand
-from poststrat.analysis.findings import gather
+from poststrat.analysis.checking.frames import frames_at_hand
 from poststrat.analysis.folder import open_folder
-from poststrat.analysis.run import Analysis
+from poststrat.analysis.running.findings import gather
+from poststrat.analysis.running.run import Analysis
 from poststrat.cli import main
-from poststrat.estimators.states import FrameStates, StatesWarning
+from poststrat.estimators.problem.states import FrameStates, StatesWarning
 from poststrat.frames.us.registry import us_level
 from poststrat.report.estimates import write_analysis
 from poststrat.report.paper import write_paper

@@ -8,11 +8,11 @@ import pytest
 from click.testing import CliRunner
 
 import poststrat
-from poststrat.analysis.area_results import read_neighbours
+from poststrat.analysis.tables.area_results import read_neighbours
 from poststrat.cli import main
 from poststrat.core.geography import Geography
-from poststrat.multilevel.neighbours import Neighbours
-from poststrat.multilevel.walks import times_of
+from poststrat.multilevel.structures.neighbours import Neighbours
+from poststrat.multilevel.structures.walks import times_of
 
 AREAS = list("abcdef")
 DAYS = pd.to_datetime(["2024-03-04", "2024-03-09", "2024-03-15", "2024-09-02"])

@@ -14,7 +14,7 @@ from scipy.special import expit
 import poststrat
 from poststrat import PoststratError
 from poststrat.analysis.folder import open_folder
-from poststrat.analysis.run import Analysis
+from poststrat.analysis.running.run import Analysis
 from poststrat.cli import main
 from poststrat.frames.own import read_own_frame
 from poststrat.studies.config import WorkflowConfig

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import poststrat
 from poststrat import DataError
-from poststrat.analysis.context import with_context
-from poststrat.analysis.tiles import mapped
+from poststrat.analysis.tables.context import with_context
+from poststrat.analysis.tables.tiles import mapped
 from poststrat.core.columns import as_numbers, level_name
 from poststrat.core.geography import Geography
 from poststrat.core.levels import respelled

@@ -13,10 +13,10 @@ import poststrat
 from poststrat import DataError
 from poststrat.core.counts import people_counts
 from poststrat.core.missing_codes import likely_answer_codes, refuse_missing_codes
-from poststrat.estimators.admission import admit
-from poststrat.estimators.area_means import Means
 from poststrat.estimators.estimate import make_request
-from poststrat.estimators.opposite_sides import refuse_reversed_history, refuse_reversed_known
+from poststrat.estimators.problem.area_means import Means
+from poststrat.estimators.problem.checks import admit
+from poststrat.estimators.problem.reversal import refuse_reversed_history, refuse_reversed_known
 from poststrat.multilevel.families import BINOMIAL
 from poststrat.surveys.recipe import load_recipe
 from poststrat.surveys.recode import recode

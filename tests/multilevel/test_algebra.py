@@ -9,19 +9,26 @@ from scipy.optimize import approx_fprime
 from scipy.special import expit, logsumexp
 
 from poststrat import FitError
-from poststrat.multilevel import blocks, field, fitting, layout
-from poststrat.multilevel.blocks import BlockSystem
-from poststrat.multilevel.cholesky import Cholesky
+from poststrat.multilevel import fitting
+from poststrat.multilevel.algebra import blocks, field, layout
+from poststrat.multilevel.algebra.blocks import BlockSystem
+from poststrat.multilevel.algebra.cholesky import Cholesky
+from poststrat.multilevel.algebra.layout import Component
 from poststrat.multilevel.families import FAMILIES
 from poststrat.multilevel.fitting import Fit
-from poststrat.multilevel.formula import parse
-from poststrat.multilevel.layout import Component
-from poststrat.multilevel.moments import Moments
-from poststrat.multilevel.neighbours import Neighbours
-from poststrat.multilevel.priors import Gamma, HalfStudent, LogStudent, Overruled, Priors
-from poststrat.multilevel.proposal import settle
-from poststrat.multilevel.response import read_response
-from poststrat.multilevel.stretches import Outliers, Student
+from poststrat.multilevel.formula.parsing import parse
+from poststrat.multilevel.inference.moments import Moments
+from poststrat.multilevel.inference.proposal import settle
+from poststrat.multilevel.outcomes.response import read_response
+from poststrat.multilevel.priors.distributions import (
+    Gamma,
+    HalfStudent,
+    LogStudent,
+    Overruled,
+    Priors,
+)
+from poststrat.multilevel.structures.mixtures import Outliers, Student
+from poststrat.multilevel.structures.neighbours import Neighbours
 
 TERMS = [
     *("(1|race)", "(1|area)", "(1|region)", "(1|race:area)", "(1|age:race)", "(0 + z|race)"),

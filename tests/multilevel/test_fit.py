@@ -10,7 +10,9 @@ from pandas.testing import assert_frame_equal
 from scipy.special import expit
 
 from poststrat import ConfigError, DataError, FitError, fit
-from poststrat.multilevel import importance, prediction, predictor
+from poststrat.multilevel.inference import importance
+from poststrat.multilevel.prediction import cells as prediction
+from poststrat.multilevel.prediction import predictor
 
 TERMS = "x + (1|race) + (1|state) + (1|stratum:state)"
 BOTH = pytest.mark.parametrize("inference", ["ml", "posterior"])

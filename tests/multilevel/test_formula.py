@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from poststrat import FormulaError, PoststratError, fit
-from poststrat.multilevel.formula import Formula, parse
-from poststrat.multilevel.terms import Term
+from poststrat.multilevel.formula.parsing import Formula, parse
+from poststrat.multilevel.formula.terms import Term
 
 
 def test_reads_crossed_nested_and_interacted_terms():

@@ -6,9 +6,11 @@ import pytest
 from scipy import stats
 
 from poststrat import fit
-from poststrat.multilevel import importance, prediction, separable
-from poststrat.multilevel.anchors import Anchor, crossed_variances
-from poststrat.multilevel.proposal import TAIL_DEGREES, Proposal, settle
+from poststrat.multilevel.inference import importance
+from poststrat.multilevel.inference.anchors import Anchor, crossed_variances
+from poststrat.multilevel.inference.proposal import TAIL_DEGREES, Proposal, settle
+from poststrat.multilevel.prediction import cells as prediction
+from poststrat.multilevel.prediction import separable
 
 TERMS = "x + (1|race) + (1|sex) + (1|region) + (1|state) + (1|stratum:state)"
 

@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 from poststrat import DataError
-from poststrat.analysis.context import with_context
-from poststrat.analysis.state_tables import democratic_shares, state_tables
+from poststrat.analysis.tables.context import with_context
+from poststrat.analysis.tables.state_tables import democratic_shares, state_tables
 from poststrat.core.vocabulary import fifty_states
 from poststrat.frames.us.registry import us_level
 from poststrat.sources.download import fetch_source

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from poststrat import Estimates
-from poststrat.analysis.runs import relative_to_nation
-from poststrat.estimators.record import Record
+from poststrat.analysis.running.runs import relative_to_nation
+from poststrat.estimators.results.record import Record
 from poststrat.multilevel.families import BINOMIAL
 from poststrat.studies.outputs import finished
 from poststrat.studies.scoring import score, summary_table

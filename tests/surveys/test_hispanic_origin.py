@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from poststrat.analysis.plan import plan_analysis
+from poststrat.analysis.planning.plan import plan_analysis
 from poststrat.analysis.settings import Estimation
 from poststrat.core.errors import ConfigError
 from poststrat.surveys.catalogue import SHIPPED_DIR

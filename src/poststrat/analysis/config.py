@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 import yaml
 from pydantic import Field
 
-from poststrat.analysis.frames import FrameSets
+from poststrat.analysis.planning.frames import FrameSets
 from poststrat.analysis.sampling import Sampling
 from poststrat.analysis.settings import Estimation
 from poststrat.core.errors import ConfigError, listing

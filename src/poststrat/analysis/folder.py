@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from poststrat.analysis.config import OWN_CONFIG, Config
-from poststrat.analysis.frames import PLACES, FrameChoice, has_places
 from poststrat.analysis.jobs import Job
-from poststrat.analysis.mismatches import mismatches
-from poststrat.analysis.plan import Plan, plan_analysis
-from poststrat.analysis.public_coverage import source_gaps
-from poststrat.analysis.public_tables import building, path_of
+from poststrat.analysis.planning.frames import PLACES, FrameChoice, has_places
+from poststrat.analysis.planning.plan import Plan, plan_analysis
+from poststrat.analysis.planning.public_coverage import source_gaps
+from poststrat.analysis.planning.public_tables import building, path_of
+from poststrat.analysis.planning.shortfalls import mismatches
 from poststrat.core.errors import ConfigError, listing
 from poststrat.core.strata import load_schemes
 from poststrat.core.vocabulary import demographic_levels

@@ -7,7 +7,7 @@ from pydantic import Field, field_validator
 from poststrat.core.errors import ConfigError, listing
 from poststrat.core.names import Name
 from poststrat.core.settings import Settings
-from poststrat.estimators.methods import DIRECT, Method, resolve
+from poststrat.estimators.methods.catalogue import DIRECT, Method, resolve
 
 UNWEIGHTED, BY_ML = "_unweighted", "_ml"
 

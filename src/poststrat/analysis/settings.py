@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, create_model, field_validator, model_validator
 
-from poststrat.analysis.frames import FrameChoice
+from poststrat.analysis.planning.frames import FrameChoice
 from poststrat.core.errors import listing
 from poststrat.core.limits import SMALLEST_GROUP
 from poststrat.core.names import Columns, Name, Names, OneOrMore, Unique

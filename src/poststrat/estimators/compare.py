@@ -10,17 +10,17 @@ import pandas as pd
 from poststrat.core.columns import Floats, Ints, distinct, require, totals
 from poststrat.core.errors import ConfigError, listing
 from poststrat.core.progress import progress
-from poststrat.estimators.admission import admit
-from poststrat.estimators.dispatch import fit_method
 from poststrat.estimators.estimate import make_request
-from poststrat.estimators.folds import FOLDS, assign_folds
-from poststrat.estimators.methods import DIRECT
+from poststrat.estimators.methods.catalogue import DIRECT
+from poststrat.estimators.methods.dispatch import fit_method
+from poststrat.estimators.methods.folds import FOLDS, assign_folds
 from poststrat.estimators.options import as_list
-from poststrat.estimators.request import Request
+from poststrat.estimators.problem.checks import admit
+from poststrat.estimators.problem.problem import Request
 from poststrat.multilevel.design import Cells, find_cells
 from poststrat.multilevel.fitting import one_thread
 from poststrat.multilevel.ordering import in_data_order
-from poststrat.multilevel.response import Response
+from poststrat.multilevel.outcomes.response import Response
 
 HoldOut = Literal["areas", "clusters", "respondents"]
 

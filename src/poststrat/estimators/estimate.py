@@ -9,13 +9,10 @@ import pandas as pd
 from poststrat.core.errors import listing
 from poststrat.core.roles import ROLES
 from poststrat.core.settings import validate
-from poststrat.estimators.choices import numbered_answers
-from poststrat.estimators.completion import completed
-from poststrat.estimators.dispatch import run
-from poststrat.estimators.intervals import DEFAULT_LEVEL
-from poststrat.estimators.known import run_calibrated
-from poststrat.estimators.matching import counted_for
-from poststrat.estimators.methods import DIRECT, Method, resolve
+from poststrat.estimators.components.known import run_calibrated
+from poststrat.estimators.methods.catalogue import DIRECT, Method, resolve
+from poststrat.estimators.methods.dispatch import run
+from poststrat.estimators.methods.terms import Roles
 from poststrat.estimators.options import (
     DEFAULT_DRAWS,
     Names,
@@ -23,10 +20,13 @@ from poststrat.estimators.options import (
     check_poll_error,
     check_sampling,
 )
-from poststrat.estimators.request import Request
-from poststrat.estimators.results import Estimates
-from poststrat.estimators.roles import Roles
-from poststrat.estimators.states import in_states
+from poststrat.estimators.problem.categories import numbered_answers
+from poststrat.estimators.problem.completion import completed
+from poststrat.estimators.problem.matching import counted_for
+from poststrat.estimators.problem.problem import Request
+from poststrat.estimators.problem.states import in_states
+from poststrat.estimators.results.estimates import Estimates
+from poststrat.estimators.results.intervals import DEFAULT_LEVEL
 from poststrat.multilevel.families import family_named
 from poststrat.multilevel.fitting import Inference
 

@@ -14,15 +14,15 @@ from poststrat.core.polls import POLL_COLUMNS
 from poststrat.core.roles import ROLES
 from poststrat.estimators.estimate import estimate_draws
 from poststrat.estimators.options import as_list
-from poststrat.estimators.record import Record
-from poststrat.estimators.results import Estimates
-from poststrat.estimators.unsampled import unsampled_note
+from poststrat.estimators.problem.unsampled import unsampled_note
+from poststrat.estimators.results.estimates import Estimates
+from poststrat.estimators.results.record import Record
 from poststrat.io.flags import HELP, take_reading
 from poststrat.io.options import Reading
 from poststrat.io.reading import read_table
 from poststrat.io.request import ROW_NAMES, plain
 from poststrat.io.storage import write_csv, write_parquet
-from poststrat.multilevel.terms import PLAIN_NAME
+from poststrat.multilevel.formula.terms import PLAIN_NAME
 
 
 def estimate_from_files(

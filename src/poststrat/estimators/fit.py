@@ -8,18 +8,18 @@ import pandas as pd
 
 from poststrat.core.columns import levels_present
 from poststrat.core.errors import ConfigError
-from poststrat.estimators.admission import admit_survey
-from poststrat.estimators.choices import numbered_answers
-from poststrat.estimators.intervals import DEFAULT_LEVEL, interval_ends
-from poststrat.estimators.model import Model
-from poststrat.estimators.model_file import read_model
+from poststrat.estimators.models.model import Model
+from poststrat.estimators.models.saving import read_model
 from poststrat.estimators.options import DEFAULT_DRAWS, check_sampling
+from poststrat.estimators.problem.categories import numbered_answers
+from poststrat.estimators.problem.checks import admit_survey
+from poststrat.estimators.results.intervals import DEFAULT_LEVEL, interval_ends
 from poststrat.estimators.specification import Specification
 from poststrat.io.dates import with_days
 from poststrat.multilevel.families import family_named
 from poststrat.multilevel.fitting import Inference
-from poststrat.multilevel.formula import Formula, parse
-from poststrat.multilevel.neighbours import Neighbours
+from poststrat.multilevel.formula.parsing import Formula, parse
+from poststrat.multilevel.structures.neighbours import Neighbours
 
 
 def fit(

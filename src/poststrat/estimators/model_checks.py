@@ -9,10 +9,10 @@ from scipy.special import gammaln, logsumexp, xlogy
 
 from poststrat.core.columns import Floats, Ints, distinct
 from poststrat.core.errors import ConfigError
-from poststrat.estimators.groups import Groups
-from poststrat.estimators.intervals import summarise
-from poststrat.estimators.pareto import smoothed
-from poststrat.estimators.results import CATEGORY
+from poststrat.estimators.models.pareto import smoothed
+from poststrat.estimators.results.estimates import CATEGORY
+from poststrat.estimators.results.groups import Groups
+from poststrat.estimators.results.intervals import summarise
 from poststrat.estimators.specification import Specification
 from poststrat.multilevel.families import SCALE
 from poststrat.multilevel.fitting import one_thread

@@ -8,17 +8,17 @@ from functools import cached_property
 import pandas as pd
 
 from poststrat.core.levels import spelled_like
-from poststrat.estimators.choices import ChoicePredictions
-from poststrat.estimators.poststratification import Predictions
-from poststrat.estimators.record import Inputs
+from poststrat.estimators.problem.categories import ChoicePredictions
+from poststrat.estimators.results.poststratification import Predictions
+from poststrat.estimators.results.record import Inputs
 from poststrat.multilevel.families import CATEGORICAL, ORDINAL
 from poststrat.multilevel.fitting import Fit, Inference
-from poststrat.multilevel.formula import Formula
-from poststrat.multilevel.neighbours import Neighbours
-from poststrat.multilevel.prediction import CellPredictions
-from poststrat.multilevel.response import Response
-from poststrat.multilevel.sequential import Split, splits
-from poststrat.multilevel.stated_priors import with_stated_priors
+from poststrat.multilevel.formula.parsing import Formula
+from poststrat.multilevel.outcomes.response import Response
+from poststrat.multilevel.outcomes.sequential import Split, splits
+from poststrat.multilevel.prediction.cells import CellPredictions
+from poststrat.multilevel.priors.stated import with_stated_priors
+from poststrat.multilevel.structures.neighbours import Neighbours
 from poststrat.multilevel.weighting import net_of_predictors
 
 

@@ -10,8 +10,8 @@ import pandas as pd
 
 from poststrat.core.columns import Factor, Floats, Ints, distinct, factor, numbers
 from poststrat.core.errors import DataError, FitError, listing
-from poststrat.multilevel.formula import Formula
-from poststrat.multilevel.terms import Interaction
+from poststrat.multilevel.formula.parsing import Formula
+from poststrat.multilevel.formula.terms import Interaction
 
 INTERCEPT = "(Intercept)"
 MAX_FIXED_COLUMNS = 500

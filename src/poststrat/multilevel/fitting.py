@@ -14,23 +14,23 @@ from threadpoolctl import ThreadpoolController
 
 from poststrat.core.columns import Floats, Ints, totals
 from poststrat.core.errors import ConfigError, FitError
-from poststrat.multilevel.blocks import BlockSystem
+from poststrat.multilevel.algebra.blocks import BlockSystem
+from poststrat.multilevel.algebra.layout import Component, Layout
 from poststrat.multilevel.design import check_design, fixed_effects, survey_cells
 from poststrat.multilevel.draws import Draws
-from poststrat.multilevel.formula import Formula
-from poststrat.multilevel.groupings import grouping
-from poststrat.multilevel.laplace import Mode, Problem
-from poststrat.multilevel.layout import Component, Layout
-from poststrat.multilevel.likelihood import Cumulative, Gaussian, Likelihood
-from poststrat.multilevel.maximum_likelihood import maximise_likelihood
-from poststrat.multilevel.neighbours import Neighbours
-from poststrat.multilevel.optimise import Point
+from poststrat.multilevel.formula.parsing import Formula
+from poststrat.multilevel.inference.laplace import Mode, Problem
+from poststrat.multilevel.inference.maximum_likelihood import maximise_likelihood
+from poststrat.multilevel.inference.optimise import Point
+from poststrat.multilevel.inference.posterior import find_peak, sample_posterior
 from poststrat.multilevel.ordering import in_data_order, own_seed
-from poststrat.multilevel.posterior import find_peak, sample_posterior
-from poststrat.multilevel.precision import EffectPrior
-from poststrat.multilevel.priors import COEFFICIENT_SD, Priors
-from poststrat.multilevel.response import Response
-from poststrat.multilevel.rows import Rows
+from poststrat.multilevel.outcomes.likelihood import Cumulative, Gaussian, Likelihood
+from poststrat.multilevel.outcomes.response import Response
+from poststrat.multilevel.outcomes.rows import Rows
+from poststrat.multilevel.priors.distributions import COEFFICIENT_SD, Priors
+from poststrat.multilevel.structures.groupings import grouping
+from poststrat.multilevel.structures.neighbours import Neighbours
+from poststrat.multilevel.structures.precision import EffectPrior
 
 Inference = Literal["posterior", "ml"]
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from poststrat.core.columns import Factor, Floats, Ints, totals
 from poststrat.multilevel.design import Cells
-from poststrat.multilevel.response import Response
+from poststrat.multilevel.outcomes.response import Response
 
 Hashes = NDArray[np.uint64]
 

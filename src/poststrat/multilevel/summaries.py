@@ -7,7 +7,7 @@ import numpy as np
 from poststrat.core.columns import Floats
 from poststrat.multilevel.draws import Draws
 from poststrat.multilevel.fitting import Fit
-from poststrat.multilevel.optimise import SMALLEST_VARIANCE
+from poststrat.multilevel.inference.optimise import SMALLEST_VARIANCE
 
 Named = dict[str, Floats]  # with a value for each draw
 

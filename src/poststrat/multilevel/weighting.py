@@ -13,8 +13,8 @@ import numpy as np
 from poststrat.core.columns import Floats, distinct, totals, weighted_mean
 from poststrat.multilevel.families import GAUSSIAN
 from poststrat.multilevel.fitting import Fit
-from poststrat.multilevel.formula import CLUSTER_WEIGHT, Formula
-from poststrat.multilevel.response import Response
+from poststrat.multilevel.formula.parsing import CLUSTER_WEIGHT, Formula
+from poststrat.multilevel.outcomes.response import Response
 
 # Added to the variance of the standardised log weights, which the predictors may explain exactly.
 LEAST_UNEXPLAINED = 1e-4

@@ -12,13 +12,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from poststrat.analysis.findings import gather
-from poststrat.analysis.inputs import read_frames
-from poststrat.analysis.plan import plan_analysis
-from poststrat.analysis.questions import draws_file
-from poststrat.analysis.run import Analysis
+from poststrat.analysis.planning.plan import plan_analysis
+from poststrat.analysis.running.findings import gather
+from poststrat.analysis.running.questions import draws_file
+from poststrat.analysis.running.run import Analysis
 from poststrat.analysis.sampling import Sampling
 from poststrat.analysis.settings import Estimation
+from poststrat.analysis.tables.inputs import read_frames
 from poststrat.core.errors import ConfigError, listing
 from poststrat.io.storage import checksum, digest, write_parquet, write_text
 from poststrat.pipeline.code import fingerprint

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 from pydantic import TypeAdapter
 
-from poststrat.analysis.findings import About
+from poststrat.analysis.running.findings import About
 from poststrat.io.storage import write_csv, write_parquet, write_text
 from poststrat.report.estimates_page import write_estimates_page
 from poststrat.report.question import QuestionReport

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from poststrat.analysis.findings import About
+from poststrat.analysis.running.findings import About
 from poststrat.charts.specs import MOST_NAMED, MOST_SPACED, intervals
 from poststrat.report import prose, samples
 from poststrat.report.page import render

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from poststrat.analysis.tiles import mapped
+from poststrat.analysis.tables.tiles import mapped
 from poststrat.charts import panels
 from poststrat.charts.areas import Atlas
 from poststrat.charts.drawing import colour_ends, filled, marks, placed

@@ -8,12 +8,12 @@ from typing import Any
 
 import pandas as pd
 
-from poststrat.analysis.findings import NATION, About, Asked
+from poststrat.analysis.running.findings import NATION, About, Asked
 from poststrat.analysis.sampling import UNWEIGHTED, base_method, is_by_ml
 from poststrat.charts.areas import plural
 from poststrat.core.settings import Settings, SettingsFile, load
-from poststrat.estimators.methods import DIRECT
-from poststrat.estimators.unsampled import unsampled_note
+from poststrat.estimators.methods.catalogue import DIRECT
+from poststrat.estimators.problem.unsampled import unsampled_note
 
 OWN = "own"
 _MEANS = ("gaussian", "scale")

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from importlib.metadata import version
 
-from poststrat.analysis.findings import Census
+from poststrat.analysis.running.findings import Census
 from poststrat.charts.areas import Atlas, plural
-from poststrat.multilevel.formula import parse
+from poststrat.multilevel.formula.parsing import parse
 from poststrat.report.fits import FitSummary, series, wording
 
 _REGRESSIONS = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from poststrat.analysis.findings import About, Asked
+from poststrat.analysis.running.findings import About, Asked
 from poststrat.charts import specs
 from poststrat.charts.areas import plural
 from poststrat.charts.measure import Measure

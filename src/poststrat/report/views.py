@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from poststrat.analysis.findings import About, level_names
+from poststrat.analysis.running.findings import About, level_names
 from poststrat.charts.drawing import colour_ends, marks
 from poststrat.charts.measure import Measure
 from poststrat.report.fits import FitSummary

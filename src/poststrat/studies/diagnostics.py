@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from poststrat.analysis.diagnostics import sample_diagnostics
-from poststrat.analysis.disclosure import shareable_diagnostics
-from poststrat.analysis.runs import keyed
+from poststrat.analysis.running.diagnostics import sample_diagnostics
+from poststrat.analysis.running.disclosure import shareable_diagnostics
+from poststrat.analysis.running.runs import keyed
 from poststrat.core.vocabulary import fifty_states
 from poststrat.surveys.recoded import Recoded
 

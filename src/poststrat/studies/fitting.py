@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from poststrat.analysis.runs import question_request, run_question
+from poststrat.analysis.running.runs import question_request, run_question
 from poststrat.analysis.sampling import Sampling, is_by_ml
 from poststrat.surveys.recoded import Recoded
 

@@ -7,8 +7,8 @@ from zlib import crc32
 import numpy as np
 import pandas as pd
 
-from poststrat.analysis.context import with_context
-from poststrat.analysis.tiles import mapped, with_tiles
+from poststrat.analysis.tables.context import with_context
+from poststrat.analysis.tables.tiles import mapped, with_tiles
 from poststrat.core.columns import require
 from poststrat.core.errors import ConfigError
 from poststrat.core.geography import Geography

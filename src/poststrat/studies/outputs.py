@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import pandas as pd
 from pydantic import PlainValidator
 
-from poststrat.analysis.disclosure import shareable_estimates
+from poststrat.analysis.running.disclosure import shareable_estimates
 from poststrat.surveys.recoded import Recoded
 
 

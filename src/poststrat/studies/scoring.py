@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from poststrat.core.columns import Ints
-from poststrat.estimators.methods import DIRECT
+from poststrat.estimators.methods.catalogue import DIRECT
 
 REFERENCE_METHOD = "mrp"
 

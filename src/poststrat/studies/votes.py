@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from poststrat.analysis.state_tables import democratic_shares
+from poststrat.analysis.tables.state_tables import democratic_shares
 from poststrat.core.errors import DataError
 from poststrat.core.vocabulary import fifty_states
 

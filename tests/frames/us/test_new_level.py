@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 import poststrat
 from poststrat.analysis.folder import open_folder
-from poststrat.analysis.run import Analysis
+from poststrat.analysis.running.run import Analysis
 from poststrat.cli import main
 from poststrat.frames.us import levels, registry
 from poststrat.frames.us.lines import boundaries

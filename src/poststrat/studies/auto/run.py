@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from poststrat.analysis.runs import keyed
+from poststrat.analysis.running.runs import keyed
 from poststrat.analysis.sampling import Sampling
 from poststrat.studies.auto import AutoStudy, AutoSurvey, IssueSimulation
 from poststrat.studies.auto.simulation import simulate_issue

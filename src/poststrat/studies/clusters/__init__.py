@@ -12,8 +12,8 @@ from pydantic import (
 )
 
 from poststrat.analysis.folder import Folder
-from poststrat.analysis.frames import FRAME
 from poststrat.analysis.jobs import Job
+from poststrat.analysis.planning.frames import FRAME
 from poststrat.core.errors import listing
 from poststrat.core.names import Name, Names
 from poststrat.studies.study import Study

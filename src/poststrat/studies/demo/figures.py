@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from poststrat.analysis.disclosure import shareable_estimates
+from poststrat.analysis.running.disclosure import shareable_estimates
 from poststrat.charts.specs import Spec
 from poststrat.io.storage import write_csv, write_text
 from poststrat.report.figures import against_truth, state_maps

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from poststrat.analysis.folder import SURVEY, SURVEY_IN_SCHEME, Folder
 from poststrat.analysis.jobs import Job
-from poststrat.analysis.plan import ELECTION_RESULTS, STATE_CONTEXT
+from poststrat.analysis.planning.plan import ELECTION_RESULTS, STATE_CONTEXT
 from poststrat.core.names import Columns, Name, Names
 from poststrat.core.settings import Settings
 from poststrat.studies.gallup import has_gallup, wants_gallup

@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from poststrat.analysis.context import with_context
-from poststrat.analysis.disclosure import shareable_estimates
-from poststrat.analysis.runs import keyed
+from poststrat.analysis.running.disclosure import shareable_estimates
+from poststrat.analysis.running.runs import keyed
 from poststrat.analysis.sampling import Sampling
-from poststrat.analysis.state_tables import earlier_lean, election_history
+from poststrat.analysis.tables.context import with_context
+from poststrat.analysis.tables.state_tables import earlier_lean, election_history
 from poststrat.core.vocabulary import fifty_states
 from poststrat.studies.diagnostics import poll_diagnostics
 from poststrat.studies.elections import OWN_SCHEME, Elections

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from poststrat.analysis.runs import keyed
+from poststrat.analysis.running.runs import keyed
 from poststrat.analysis.sampling import Sampling
 from poststrat.frames.us.registry import divides_states
 from poststrat.studies.fitting import run_methods

@@ -8,9 +8,9 @@ from zlib import crc32
 import numpy as np
 import pandas as pd
 
-from poststrat.analysis.context import with_context
-from poststrat.analysis.runs import keyed
+from poststrat.analysis.running.runs import keyed
 from poststrat.analysis.sampling import Sampling
+from poststrat.analysis.tables.context import with_context
 from poststrat.core.errors import DataError
 from poststrat.core.vocabulary import fifty_states
 from poststrat.studies.fitting import run_methods

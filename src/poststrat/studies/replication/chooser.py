@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 
-from poststrat.analysis.tiles import mapped
+from poststrat.analysis.tables.tiles import mapped
 from poststrat.charts.areas import Atlas
 from poststrat.charts.drawing import colour_ends, marks
 from poststrat.charts.measure import Measure

@@ -4,7 +4,7 @@ from pydantic import Field, PositiveInt
 
 from poststrat.analysis.folder import Folder
 from poststrat.analysis.jobs import Job
-from poststrat.analysis.plan import STATE_CONTEXT
+from poststrat.analysis.planning.plan import STATE_CONTEXT
 from poststrat.core.names import Name
 from poststrat.studies.study import LargeSurvey, Study, item_fits
 

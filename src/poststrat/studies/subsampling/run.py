@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from poststrat.analysis.runs import keyed
+from poststrat.analysis.running.runs import keyed
 from poststrat.analysis.sampling import Sampling
 from poststrat.studies.fitting import run_methods
 from poststrat.studies.items import read_item

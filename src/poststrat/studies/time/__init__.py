@@ -4,7 +4,7 @@ from pydantic import Field, PositiveInt
 
 from poststrat.analysis.folder import SURVEY, Folder
 from poststrat.analysis.jobs import Job
-from poststrat.analysis.plan import STATE_CONTEXT
+from poststrat.analysis.planning.plan import STATE_CONTEXT
 from poststrat.core.names import Columns, Name, Names
 from poststrat.studies.study import Study
 

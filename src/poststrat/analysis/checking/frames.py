@@ -1,0 +1,77 @@
+"""The frame that `poststrat check` holds an analysis against, with nothing downloaded or kept."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from poststrat.analysis.planning.frames import FrameSets
+from poststrat.analysis.planning.plan import Plan
+from poststrat.analysis.tables.inputs import Frames, read_frames
+from poststrat.core.strata import load_schemes
+from poststrat.core.vocabulary import shipped_levels, us_states
+from poststrat.frames.build import build_frame
+from poststrat.frames.own import read_own_frame
+from poststrat.frames.plain_tables import harmonise_plain_tables
+from poststrat.frames.us.assumptions import load_assumptions
+from poststrat.frames.us.registry import postal_by_fips, us_level
+from poststrat.frames.us.requests import FIRST_FOUR_RACE_YEAR
+from poststrat.surveys.recoded import Recoded
+
+
+def frames_at_hand(plan: Plan, sources: FrameSets) -> Frames | None:
+    """From the user's files as they are now, or else as an earlier run built them."""
+    if (own := _own_frame(plan, sources)) is not None:
+        return dict.fromkeys(plan.years, own)
+    return read_frames(plan) if all(Path(x).is_file() for x in plan.frames.values()) else None
+
+
+def _own_frame(plan: Plan, sources: FrameSets) -> pd.DataFrame | None:
+    choice = plan.settings.frame
+    if choice.file:
+        return read_own_frame(
+            choice.file, area=plan.area, time=plan.settings.time, **choice.file_options
+        )
+    plain = sources.get(choice.source)
+    if plain and plain.areas and plain.places:
+        with TemporaryDirectory() as folder:
+            places = Path(folder, "places.parquet")
+            harmonise_plain_tables(
+                plain.areas,
+                plain.places,
+                places,
+                source=choice.source,
+                year=plain.years[0],
+                listed_from=plain.listed_from,
+            )
+            return build_frame(places, plan.scheme or "none")
+    return None
+
+
+def public_stand_ins(plan: Plan, surveys: Iterable[Recoded]) -> Frames:
+    """The cells of public frames that are not built yet, with one person in each."""
+    levels = shipped_levels()
+    if plan.frame_year(plan.years[-1]) < FIRST_FOUR_RACE_YEAR:
+        # These count Hispanic people within the three races.
+        levels["race"] = [race for race in levels["race"] if race != "hispanic"]
+    if "income" in plan.demographics:
+        levels["income"] = list(load_assumptions().incomes.values())
+    levels["stratum"] = load_schemes().names(plan.scheme or "none")
+    cells = pd.MultiIndex.from_product([*levels.values()], names=[*levels]).to_frame(index=False)
+    frame = _areas(plan, surveys).merge(cells, how="cross").assign(n=1)
+    return dict.fromkeys(plan.years, frame)
+
+
+def _areas(plan: Plan, surveys: Iterable[Recoded]) -> pd.DataFrame:
+    """Without a download, the areas of an unlisted level are the polls' own, and one per state."""
+    level, states = us_level(plan.area), us_states()[["state", "region"]]
+    if not level.divides_states:
+        return states
+    if level.is_listed:
+        pairs = [(code, code[:2]) for code in level.seat_codes(plan.lines or 0)]
+    else:
+        pairs = [(f"{code}000", state) for code, state in postal_by_fips().items()]
+        for rows in (survey.rows.reindex(columns=[plan.area, "state"]) for survey in surveys):
+            pairs += rows.dropna().drop_duplicates().itertuples(index=False, name=None)
+    return pd.DataFrame(sorted(set(pairs)), columns=[plan.area, "state"]).merge(states)

@@ -1,0 +1,66 @@
+"""`poststrat check`: all that can be known to be wrong without a fit or a download.
+
+It builds the requests that a run would, and puts them through the same door.
+"""
+
+from pathlib import Path
+from typing import Any
+
+from poststrat.analysis.checking.analysis import AnalysisCheck, Faults, recoded_for_check
+from poststrat.analysis.config import CONFIG_FILE, Config
+from poststrat.analysis.folder import Folder
+from poststrat.analysis.settings import Estimation
+from poststrat.core.errors import ConfigError
+from poststrat.core.settings import validate
+from poststrat.layout import OWN_FOLDERS
+from poststrat.surveys.catalogue import OWN_RECIPES
+from poststrat.surveys.recoded import Recoded
+
+
+def check_study(model: type[Config]) -> Faults:
+    """Check the study in the working directory, whose config follows `model`."""
+    found, config = Faults(), None
+    with found.noting():
+        model.refuse_stray_files()
+    with found.noting():
+        config = model.load()
+    folder = Folder(config or _usable_part(model, found), lambda x: Path(x).parts[0] in OWN_FOLDERS)
+    with found.noting():
+        found.problems |= dict.fromkeys(folder.unsupported_frames(), "")
+    surveys: dict[str, Recoded] = {}
+    for name in [name for name, path in folder.recipes.items() if path.parent == OWN_RECIPES]:
+        with found.noting():
+            if absence := folder.absence(name):
+                found.notes.append(absence)
+            elif not folder.recipe(name).source:
+                surveys[name] = recoded_for_check(folder, name, folder.recipe(name), False, found)
+    if not folder.config.estimates and config:
+        found.notes.append("config/config.yaml names nothing under 'estimates'.")
+    for name in folder.config.estimates:
+        with found.noting(f"estimates.{name}: "):
+            AnalysisCheck(folder, folder.plan(name), found).run(surveys)
+    return found
+
+
+def _usable_part(model: type[Config], found: Faults) -> Config:
+    """The defaults with each analysis that can be read, so that one mistake hides no others."""
+    content: dict[str, Any] = {}
+    with found.noting():
+        content = model.content()
+    usable = model.defaults()
+    analyses = content.get("estimates")
+    parts = [{"variants": content.get("variants")}, {"frames": content.get("frames")}]
+    for name, entry in analyses.items() if isinstance(analyses, dict) else []:
+        if isinstance(entry, dict):
+            known = {key: entry[key] for key in entry.keys() & Estimation.model_fields}
+            parts.append({"estimates": {name: known}})
+    for part in parts:
+        trial = usable | part
+        if "estimates" in part:
+            trial["estimates"] = usable.get("estimates", {}) | part["estimates"]
+        try:
+            validate(model, trial, "")
+        except ConfigError:
+            continue
+        usable = trial
+    return validate(model, usable, CONFIG_FILE)

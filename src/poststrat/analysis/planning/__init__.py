@@ -1,0 +1,1 @@
+"""An analysis is planned from its settings and recipes alone, before any download."""

@@ -1,0 +1,278 @@
+"""One entry of `estimates`, with its defaults filled in from the recipes."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from poststrat.analysis.planning.public_tables import path_of
+from poststrat.analysis.planning.scope import Scope
+from poststrat.analysis.settings import (
+    BORDERS,
+    ELECTIONS,
+    OUTLINES,
+    Estimation,
+    Known,
+    Options,
+    QuestionFits,
+)
+from poststrat.core.errors import ConfigError, listing
+from poststrat.core.strata import load_schemes
+from poststrat.core.vocabulary import shipped_levels
+from poststrat.frames.us.registry import divides_states
+from poststrat.frames.us.requests import (
+    LAST_YEAR,
+    SHARES,
+    ContextRequest,
+    NeighboursRequest,
+    ResultsRequest,
+    ShapesRequest,
+    StrataRequest,
+    TableRequest,
+)
+from poststrat.surveys.catalogue import meaning
+from poststrat.surveys.clean import CleanPoll, names_a_file
+from poststrat.surveys.coarsening import common_scheme, load_in_scheme
+
+STATE_CONTEXT = "resources/tables/state_context.parquet"
+ELECTION_RESULTS = "resources/tables/election_results.parquet"
+OF_STATE = "state_"
+
+Table = TableRequest | Path  # a public table, or a user's file
+
+
+def file_of(table: Table) -> Path:
+    return table if isinstance(table, Path) else Path(path_of(table))
+
+
+@dataclass(frozen=True)
+class Covariates:
+    """Those that one table gives."""
+
+    table: Table
+    year: int
+    columns: list[str]
+    prefix: str = ""  # before each in the model
+
+
+@dataclass(frozen=True)
+class Plan(Scope):
+    """The tables that it reads besides, and what each question's fits are asked."""
+
+    @property
+    def context(self) -> list[str]:
+        if self.settings.context is not None:
+            return self.settings.context
+        # Without it, most of these small areas would differ by their demographics alone.
+        return ["dem_vote"] if self.lines and self.has_us_frame and not self._own_context else []
+
+    @cached_property
+    def covariates(self) -> dict[int, list[Covariates]]:
+        """For each year's frame. Without any, the frame must hold the columns."""
+        return {x: [*self._covariates(x if self.settings.time else self.year)] for x in self.years}
+
+    @property
+    def strata(self) -> StrataRequest | None:
+        """The table that gives a stratum to respondents whose recipe has only their county."""
+        if not self.scheme or all(recipe.stratum for recipe in self.recipes.values()):
+            return None
+        year = self.frame_year(self.years[-1])
+        recorded = filter(None, (recipe.lines("county") for recipe in self.recipes.values()))
+        return StrataRequest.of(year=year, scheme=self.scheme, lines=max(recorded, default=None))
+
+    @property
+    def map(self) -> Table | None:
+        chosen = self.settings.map_file
+        if chosen == OUTLINES or (not chosen and self.lines and self.has_us_frame):
+            return self._if_there_is(ShapesRequest.of(**self._on_lines), needed=bool(chosen))
+        return chosen
+
+    def table(self, given: Path) -> Table:
+        """What a setting names."""
+        if given == BORDERS:
+            return NeighboursRequest.of(**self._on_lines)
+        return self.results(self.area) if given == ELECTIONS else given
+
+    def results(self, level: str) -> ResultsRequest:
+        return ResultsRequest.of(**self._on_lines if level == self.area else {"level": level})
+
+    @property
+    def totals(self) -> list[Table]:
+        """What the frame is extended by."""
+        tables: list[Table] = []
+        for each in self.settings.extend.values():
+            tables += map(self.results, (self.area, "state")) if each.is_public else [each.totals]
+        return tables
+
+    @property
+    def shared_tables(self) -> list[Table]:
+        """What all questions' fits read, besides the polls and the frames."""
+        tables = [x.table for of_year in self.covariates.values() for x in of_year]
+        others = [self.strata, self.map, (pairs := self.settings.neighbours) and self.table(pairs)]
+        return list(dict.fromkeys([*tables, *self.totals, *filter(None, others)]))
+
+    @property
+    def requests(self) -> list[TableRequest]:
+        """Every public table that it reads."""
+        known = self.settings.known
+        results = [*self.settings.history.values(), *([known.results] if known else [])]
+        every = [*map(self.frame_request, self.years), *self.shared_tables]
+        return [x for x in [*every, *map(self.table, results)] if isinstance(x, TableRequest)]
+
+    @property
+    def synthetic(self) -> list[str]:
+        """The inputs whose names say that they are invented."""
+        frame = self.settings.frame
+        files = [file for recipe in self.recipes.values() for file in recipe.files]
+        files += [file for file in (frame.file, self.settings.context_file) if file]
+        files += [extension.totals for extension in self.settings.extend.values()]
+        names = [*(file.name for file in files), f"the {frame.source} frame"]
+        return [name for name in names if "synthetic" in name.lower()]
+
+    @property
+    def notes(self) -> list[str]:
+        """What was chosen for the user, and what they must know of the public tables."""
+        notes = [caveat for request in self.requests for caveat in request.caveats()]
+        if not (self.settings.frame.file or self.settings.frame.year):
+            notes += [
+                f"The frame of {self.frame_year(year)} stands in for {year}."
+                for year in self.years
+                if self.frame_year(year) != year
+            ]
+            if self.poll_years[1:] and not self.settings.time:
+                notes.append(
+                    f"The polls of {self.year} to {self.poll_years[-1]} are taken as one, on "
+                    f"{self.frame_described}. `time: year` would estimate each year."
+                )
+        for name in filter(names_a_file, self.recipes):
+            recipe, asked = self.recipes[name], self.settings.demographics
+            usual = shipped_levels() if asked is None and self.has_us_frame else []
+            absent = [x for x in usual if x not in recipe.demographics] + ["weight"] * (
+                not recipe.weight
+            )
+            if absent:
+                notes.append(f"{name} has no column {listing(absent)}, so the models go without.")
+        return list(dict.fromkeys(notes))
+
+    def shares_clusters(self, survey: str) -> bool:
+        return any(survey in group for group in self.settings.shared_clusters)
+
+    def fits(self, question: str) -> QuestionFits:
+        settings = self.settings
+        options = settings.model_dump(include=set(Options.model_fields))
+        options["demographics"] = [*self.demographics, *settings.extend]
+        options["context"] = self.context
+        history, known = settings.history.get(question), settings.known
+        asked = [[x for x in by if x != settings.time] for by in [[self.area], *settings.by, []]]
+        # A subgroup's areas are shown beside the same subgroup of the nation.
+        national = [[x for x in by if x != self.area] for by in asked]
+        asked += [by for by in national if set(by) not in map(set, asked)]
+        groupings = {frozenset(by): by for by in asked}
+        return QuestionFits(
+            **options,
+            methods=settings.methods,
+            groupings=list(groupings.values()),
+            question=question,
+            history=history and file_of(self.table(history)),
+            recalled=settings.recalled if history else None,
+            known=known
+            and Known(question=known.question, results=file_of(self.table(known.results))),
+            neighbours=settings.neighbours and file_of(self.table(settings.neighbours)),
+            extended=list(settings.extend),
+            lines=self.lines,
+            states=settings.states,
+            smallest_group=settings.smallest_group,
+        )
+
+    def tables(self, question: str) -> list[Path]:
+        """The files that a question's fits read, besides the polls and the frames."""
+        fits = self.fits(question)
+        results = [fits.history, fits.known and fits.known.results]
+        return [*map(file_of, self.shared_tables), *(file for file in results if file)]
+
+    def origins(self, question: str) -> dict[str, str]:
+        """Where each part of a question's fits comes from, for errors to name."""
+        fits, covariates = self.fits(question), self.covariates[self.years[0]]
+        files = {
+            "survey": " + ".join(self.paths),
+            "frame": self.settings.frame.file or self.frame,
+            "frame's context table": fits.context and covariates and file_of(covariates[0].table),
+            "history": fits.history,
+            "known table": fits.known and fits.known.results,
+            "table of neighbours": fits.neighbours,
+        }
+        return {part: str(file) for part, file in files.items() if file}
+
+    def recoding(self, question: str) -> list[str]:
+        """Digests of the recipes, without what they say of other questions."""
+        asked = self.fits(question).questions
+        return [meaning(path, self.scheme, asked) for path in self.paths.values()]
+
+    @property
+    def _own_context(self) -> bool:
+        return bool(self.settings.context_file)
+
+    @property
+    def _on_lines(self) -> dict[str, Any]:
+        return {"level": self.area, "year": self.lines or LAST_YEAR}
+
+    def _covariates(self, year: int) -> Iterator[Covariates]:
+        """In the US there is a table even without covariates, as some methods want coordinates."""
+        if self.settings.context_file:
+            yield Covariates(self.settings.context_file, year, self.context)
+        if self._own_context or not self.in_us:
+            return
+        wider = [x for x in self.context if x.startswith(OF_STATE) and divides_states(self.area)]
+        own = [name for name in self.context if name not in wider]
+        of_state = [name.removeprefix(OF_STATE) for name in wider]
+        year = year if self.context else self.years[0]
+        for areas, columns, prefix in [
+            (self._areas_in(year), own, ""),
+            *([({"year": year}, of_state, OF_STATE)] if wider else []),
+        ]:
+            request = ContextRequest.of(**areas, shares=not SHARES.keys().isdisjoint(columns))
+            if self._if_there_is(request, needed=bool(columns)):
+                yield Covariates(request, year, columns, prefix)
+
+    @staticmethod
+    def _if_there_is(request: TableRequest, needed: bool) -> TableRequest | None:
+        try:
+            request.sources()
+        except ConfigError:
+            if needed:
+                raise
+            return None
+        return request
+
+
+def plan_analysis(name: str, settings: Estimation, recipe_path: Callable[[str], Path]) -> Plan:
+    paths = {
+        x: _clean_poll(x, settings) if names_a_file(x) else recipe_path(x) for x in settings.survey
+    }
+    if settings.year and not any(map(names_a_file, paths)):
+        raise ConfigError("year is for a clean poll's file. To choose a frame's, put it in frame.")
+    scheme = settings.scheme or common_scheme(paths)
+    recipes = {survey: load_in_scheme(path, scheme) for survey, path in paths.items()}
+    of_counties = bool(scheme and load_schemes().of_counties(scheme))
+    lacking = [x for x, y in recipes.items() if not (y.stratum or (of_counties and y.county))]
+    if settings.scheme and lacking:
+        block = "stratum or county" if of_counties else "stratum"
+        raise ConfigError(f"A scheme needs a {block} block in every recipe: {listing(lacking)}.")
+    plan = Plan(name, settings, paths, recipes, scheme)
+    if not plan.has_us_frame:
+        return plan
+    frames = {x: plan.frame_year(x if settings.time else plan.years[0]) for x in plan.poll_years}
+    return replace(plan, recipes={x: recipe.on_frames(frames) for x, recipe in recipes.items()})
+
+
+def _clean_poll(file: str, settings: Estimation) -> CleanPoll:
+    if not settings.questions:
+        raise ConfigError(f"Name the columns of {file} to estimate, under questions.")
+    others = [settings.known and settings.known.question, settings.recalled, *settings.extend]
+    questions = dict.fromkeys([*settings.questions, *(name for name in others if name)])
+    levels = (settings.area, *(settings.region or []))
+    demographics = None if settings.demographics is None else tuple(settings.demographics)
+    return CleanPoll(
+        Path(file), settings.year, tuple(questions), demographics, levels, settings.time
+    )

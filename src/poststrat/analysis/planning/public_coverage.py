@@ -1,0 +1,52 @@
+"""What the sources lack, so that a study is refused before anything is downloaded."""
+
+from collections.abc import Iterator, Sequence
+
+from poststrat.analysis.planning.frames import KEYED
+from poststrat.core.errors import ConfigError, listing
+from poststrat.core.strata import load_schemes
+from poststrat.frames.us.census.choices import load_choices
+from poststrat.frames.us.requests import ContextRequest, FrameRequest, TableRequest
+
+# The years of the pinned file. A test holds these to it.
+ELECTION_YEARS = range(1856, 2025, 4)
+
+
+def gaps(request: TableRequest) -> Iterator[str]:
+    try:
+        request.sources()
+    except ConfigError as error:
+        yield str(error)
+
+
+def source_gaps(source: str, year: int, scheme: str) -> Iterator[str]:
+    """Why a source cannot give a frame, so far as is known before any request."""
+    if source == "public":
+        yield from gaps(FrameRequest(year=year, scheme=scheme))
+    if source not in KEYED:
+        return
+    try:
+        choices, strata = load_choices(), load_schemes().strata(scheme)
+        census = choices.for_nhgis(year) if source == "nhgis" else choices.for_census_api(year)
+    except ConfigError as error:
+        yield str(error)
+        return
+    if not census.status and any((x.urban, x.urbanized) != (None, None) for x in strata):
+        yield (
+            f"The source {source!r} cannot support the scheme {scheme!r} in {year}: it does not "
+            "say who is urban. Choose a scheme that cuts on size alone, such as 'size'."
+        )
+
+
+def context_gaps(columns: Sequence[str], request: ContextRequest) -> Iterator[str]:
+    offered = request.model_copy(update={"shares": True}).columns()
+    for name in [name for name in columns if name not in offered]:
+        yield (
+            f"The public context table of {request.year} has no column {name!r}, only "
+            f"{listing(offered, 20)}. Give it in a context_file."
+        )
+
+
+def election_gaps(year: int) -> Iterator[str]:
+    if year not in ELECTION_YEARS:
+        yield f"`elections` has no results for {year}. Give them in a file."

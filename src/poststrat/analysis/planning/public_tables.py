@@ -1,0 +1,52 @@
+"""Where a study folder keeps the public tables, and the jobs that build them."""
+
+from collections.abc import Callable
+
+from poststrat.analysis.jobs import Job
+from poststrat.analysis.planning.frames import FRAME
+from poststrat.core.strata import load_schemes
+from poststrat.core.vocabulary import demographic_levels
+from poststrat.frames.us.census.choices import OWN_CHOICES
+from poststrat.frames.us.requests import ApiFrameRequest, FrameRequest, ShapesRequest, TableRequest
+from poststrat.layout import SOURCES
+
+AREA_TABLE = "resources/areas/{name}"
+
+
+def path_of(request: TableRequest) -> str:
+    """A name that says how the table differs from the usual one of its year."""
+    chosen = request.model_dump(exclude={"year", "level", "scheme"}, exclude_defaults=True)
+    words = {key: {True: key, False: f"no_{key}"}.get(x, x) for key, x in chosen.items()}
+    if request.lines:
+        words["lines"] = f"lines{request.lines}"
+    scheme = getattr(request, "scheme", None)
+    if isinstance(request, FrameRequest | ApiFrameRequest):
+        kind = ".".join([request.scheme, *{request.level} - {"state"}, *words.values()])
+        source = "public" if isinstance(request, FrameRequest) else "census_api"
+        return FRAME.format(source=source, year=request.year, scheme=kind)
+    table = type(request).__name__.removesuffix("Request").lower()
+    ending = "geojson" if isinstance(request, ShapesRequest) else "parquet"
+    parts = [f"{table}_{request.level}_{request.year}", scheme, *words.values(), ending]
+    return AREA_TABLE.format(name=".".join(filter(None, parts)))
+
+
+def building(request: TableRequest, source_files: Callable[[str], list[str]]) -> Job:
+    is_keyed = isinstance(request, ApiFrameRequest)
+    schemes, scheme = load_schemes(), getattr(request, "scheme", "")
+    return Job(
+        "frames.us.products.write_table",
+        arguments={
+            "kind": type(request).__name__,
+            "choices": request.model_dump(),
+            "sources_folder": "." if is_keyed else SOURCES,
+        },
+        also_reads=[
+            [*map(source_files, request.sources())],
+            is_keyed and OWN_CHOICES.is_file() and OWN_CHOICES,
+        ],
+        also_follows=[
+            schemes.schemes.get(scheme),
+            schemes.county_schemes.get(scheme),
+            demographic_levels(),
+        ],
+    )

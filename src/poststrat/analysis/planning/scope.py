@@ -1,0 +1,177 @@
+"""Whom, where and when an analysis estimates, and so which frames it takes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from poststrat.analysis.planning.frames import FRAME, KEYED
+from poststrat.analysis.planning.public_tables import path_of
+from poststrat.analysis.settings import (
+    Estimation,
+)
+from poststrat.core.vocabulary import shipped_levels
+from poststrat.frames.us.registry import divides_states, us_level, us_levels
+from poststrat.frames.us.requests import (
+    FIRST_FOUR_RACE_YEAR,
+    LAST_YEAR,
+    ApiFrameRequest,
+    FrameRequest,
+    TableRequest,
+)
+from poststrat.surveys.clean import CleanPoll, RecipeFile
+from poststrat.surveys.recipe import Recipe
+
+US_SOURCES = ("public", *KEYED)
+# How far the nearest public frame may be from a poll's year and still serve unasked.
+_MOST_YEARS_OFF = 4
+
+
+@dataclass(frozen=True)
+class Scope:
+    name: str
+    settings: Estimation
+    paths: dict[str, RecipeFile]
+    recipes: dict[str, Recipe]
+    scheme: str | None
+
+    @property
+    def area(self) -> str:
+        return self.settings.area
+
+    @property
+    def questions(self) -> list[str]:
+        return self.settings.questions or [
+            x for x in self.wordings if x not in self.settings.extend
+        ]
+
+    @property
+    def wordings(self) -> dict[str, str]:
+        """Every question of the recipes, with its text."""
+        texts: dict[str, str] = {}
+        for recipe in self.recipes.values():
+            texts |= {name: texts.get(name) or q.text for name, q in recipe.questions.items()}
+        return texts
+
+    @cached_property
+    def demographics(self) -> list[str]:
+        """Those of the frame before it is extended."""
+        names = self.settings.demographics
+        if names is None:
+            first, *others = self.recipes.values()
+            names = [x for x in first.demographics if all(x in y.demographics for y in others)]
+            if self.has_us_frame:
+                counted = [*shipped_levels(), *["income"] * self._may_have_income]
+                names = [name for name in names if name in counted]
+        return [name for name in names if name not in self.settings.extend]
+
+    @property
+    def year(self) -> int:
+        """The first of the polls'."""
+        return self.poll_years[0]
+
+    @cached_property
+    def poll_years(self) -> list[int]:
+        of_polls = (
+            path.years() if isinstance(path, CleanPoll) else self.recipes[name].years
+            for name, path in self.paths.items()
+        )
+        return sorted({year for years in of_polls for year in years})
+
+    @property
+    def years(self) -> list[int]:
+        """Those that are estimated. A pool without `time` stands for its middle year."""
+        if self.settings.time:
+            return sorted({*self.poll_years, *self.settings.years})
+        return [(self.poll_years[0] + self.poll_years[-1]) // 2]
+
+    @property
+    def has_us_frame(self) -> bool:
+        return not self.settings.frame.file and self.settings.frame.source in US_SOURCES
+
+    @property
+    def in_us(self) -> bool:
+        """Whether the public tables describe its areas."""
+        recorded = (x.local_areas or (x.state and not x.state.table) for x in self.recipes.values())
+        return self.area in us_levels() and (self.has_us_frame or any(recorded))
+
+    @cached_property
+    def lines(self) -> int | None:
+        """The year of its districts or counties."""
+        if not (self.in_us and divides_states(self.area)):
+            return None
+        recorded = filter(None, (recipe.lines(self.area) for recipe in self.recipes.values()))
+        usual = self.settings.frame.year or self.frame_year(self.years[-1])
+        return self.settings.lines or max(recorded, default=usual)
+
+    @property
+    def population(self) -> str:
+        return self.settings.population or next(iter(self.recipes.values())).population
+
+    @property
+    def is_projected(self) -> bool:
+        """Whether some poll lacks the areas, and has just those around them."""
+        return any(self.area not in x.levels for x in self.recipes.values())
+
+    def frame_year(self, year: int) -> int:
+        """The year of the frame that serves for one."""
+        if chosen := self.settings.frame.year:
+            return chosen
+        races = [x.demographics.get("race") for x in self.recipes.values() if not x.origin_by_year]
+        has_four_races = any(race and "hispanic" in race.levels for race in races)
+        nearest = min(max(year, FIRST_FOUR_RACE_YEAR * has_four_races), LAST_YEAR)
+        is_public = self.settings.frame.source == "public"
+        return nearest if is_public and abs(nearest - year) <= _MOST_YEARS_OFF else year
+
+    def frame_request(self, year: int) -> TableRequest | None:
+        """None for a frame that is cut from a table of places, or is a user's file."""
+        choice, year = self.settings.frame, self.frame_year(year)
+        is_keyed = choice.source == "census_api" and divides_states(self.area)
+        if choice.file or not (choice.source == "public" or is_keyed):
+            return None
+        return (ApiFrameRequest if is_keyed else FrameRequest).of(
+            **self._areas_in(year),
+            population=self.population,
+            scheme=self.scheme or "none",
+            income="income" in self.demographics,
+            turnout=choice.turnout or "latest",
+        )
+
+    @cached_property
+    def frames(self) -> dict[int, str]:
+        """The file of each year's frame."""
+        return {year: self._frame_file(year) for year in self.years}
+
+    @property
+    def frame(self) -> str:
+        return self.frames[self.years[0]]
+
+    @property
+    def frame_described(self) -> str:
+        choice = self.settings.frame
+        if choice.file:
+            return str(choice.file)
+        years = dict.fromkeys(str(self.frame_year(self.years[end])) for end in (0, -1))
+        whom = f"{self.population} by {self.area}"
+        return f"the {choice.source} frame of {whom} in {' to '.join(years)}"
+
+    @property
+    def _may_have_income(self) -> bool:
+        is_recent = self.frame_year(self.years[0]) >= FIRST_FOUR_RACE_YEAR
+        is_public = self.settings.frame.source == "public" and self.area in us_levels()
+        return is_recent and is_public and us_level(self.area).income
+
+    def _areas_in(self, year: int) -> dict[str, Any]:
+        """A request's year and areas. Lines that are the year's own go unsaid."""
+        is_own = not self.lines or self.lines == year
+        if self.lines and us_level(self.area).first_year <= year <= LAST_YEAR:
+            is_own = is_own or not us_level(self.area).differing_states(year, self.lines)
+        return {"year": year, "level": self.area, "lines": None if is_own else self.lines}
+
+    def _frame_file(self, year: int) -> str:
+        choice = self.settings.frame
+        if request := self.frame_request(year):
+            return path_of(request)
+        if choice.file:
+            return choice.path(None, self.area, self.settings.time)
+        year = self.frame_year(year)
+        return FRAME.format(source=choice.source, year=year, scheme=self.scheme or "none")

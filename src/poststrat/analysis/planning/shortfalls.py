@@ -1,0 +1,196 @@
+"""What an analysis asks for and cannot have, so far as its settings and recipes show."""
+
+from collections.abc import Iterator
+
+from poststrat.analysis.planning.frames import BUILT_IN, FrameSets
+from poststrat.analysis.planning.plan import Plan
+from poststrat.analysis.planning.public_coverage import (
+    context_gaps,
+    election_gaps,
+    gaps,
+    source_gaps,
+)
+from poststrat.analysis.sampling import Sampling, base_method
+from poststrat.analysis.settings import BORDERS, ELECTIONS, OUTLINES
+from poststrat.core.errors import ConfigError, listing
+from poststrat.estimators.methods.catalogue import DIRECT, resolve
+from poststrat.frames.us.registry import us_levels
+from poststrat.frames.us.requests import FIRST_FOUR_RACE_YEAR, ContextRequest
+
+
+def mismatches(plan: Plan, sampling: Sampling, sources: FrameSets) -> Iterator[str]:
+    yield from _of_questions(plan)
+    yield from _of_recipes(plan)
+    yield from _of_methods(plan, sampling)
+    if faults := list(_of_areas(plan)):
+        yield from faults
+        return
+    try:
+        yield from dict.fromkeys([*_of_frame(plan, sources), *_of_tables(plan)])
+    except ConfigError as error:
+        yield str(error)
+
+
+def _of_questions(plan: Plan) -> Iterator[str]:
+    settings, recipes = plan.settings, plan.recipes.values()
+    known = [settings.known.question] if settings.known else []
+    for question in dict.fromkeys([*plan.questions, *settings.history, *known]):
+        blocks = [r.questions[question] for r in recipes if question in r.questions]
+        kinds = {
+            (x.type, (tuple if x.type == "ordinal" else frozenset)(x.answers * x.has_categories))
+            for x in blocks
+        }
+        if not blocks:
+            yield f"No recipe has the question {question!r}. They have {listing(plan.wordings)}."
+        elif len(kinds) > 1:
+            yield f"The question {question!r} has other categories or another type in each recipe."
+        elif blocks[0].has_categories and (known or question in settings.history):
+            yield f"history and known cannot serve {question!r}, which has several categories."
+        elif question in settings.extend:
+            yield f"{question!r} extends the frame, so it cannot also be estimated."
+    if name := settings.recalled:
+        blocks = [r.questions[name] for r in recipes if name in r.questions]
+        if len(blocks) < len(recipes) or any(block.type != "binary" for block in blocks):
+            yield f"recalled needs {name!r} to be a binary question of every recipe."
+        if not settings.history or name in [*settings.history, *settings.extend]:
+            yield f"recalled needs another question's history, and {name!r} cannot be in extend."
+    if settings.time and (known or settings.history or settings.extend):
+        yield "history, known and extend hold one year's totals, so they cannot go with time."
+    if settings.time == "year" and len(plan.poll_years) < 2:
+        yield f"time needs polls of several years, and these are all of {plan.year}."
+    if settings.time == "date" and (undated := [x for x, y in plan.recipes.items() if not y.date]):
+        yield f"`time: date` needs a date in every poll, and {listing(undated)} has none."
+    if settings.years and settings.time != "year":
+        yield "years needs `time: year`."
+
+
+def _of_recipes(plan: Plan) -> Iterator[str]:
+    settings = plan.settings
+    for survey, recipe in plan.recipes.items():
+        if absent := [name for name in plan.demographics if name not in recipe.demographics]:
+            yield f"The recipe {survey!r} has no demographic {listing(absent)}."
+        for name in settings.extend:
+            block = recipe.questions.get(name)
+            if name not in recipe.demographics and (not block or block.is_numeric):
+                yield f"extend needs {name!r} as a demographic or coded question of {survey!r}."
+        problem = recipe.origin_problem(plan.frame_year(plan.years[-1]))
+        if problem and "race" in plan.demographics and plan.has_us_frame:
+            yield f"The recipe {survey!r} lacks Hispanic origin. {problem}"
+        if not recipe.cluster and plan.shares_clusters(survey):
+            yield f"The recipe {survey!r} has no cluster to share."
+        if not set(recipe.levels) & set(levels := [plan.area, *_enclosing(plan)]):
+            yield (
+                f"The recipe {survey!r} has {listing(recipe.levels)}, but not {listing(levels)}. "
+                "Choose one of those as area, or as region if it encloses the areas."
+            )
+
+
+def _enclosing(plan: Plan) -> list[str]:
+    usual = [name for name in ("state", "region") if name != plan.area]
+    return usual if plan.settings.region is None else plan.settings.region
+
+
+def _of_methods(plan: Plan, sampling: Sampling) -> Iterator[str]:
+    settings, recipes = plan.settings, plan.recipes.values()
+    demographics = [*plan.demographics, *settings.extend]
+    has = {
+        "stratum": bool(plan.scheme) or all(recipe.stratum for recipe in recipes),
+        "cluster": any(recipe.cluster for recipe in recipes),
+        "demographics": bool(demographics),
+    }
+    # Under the scheme "none" a stratum is its whole area, which every method can estimate.
+    by_stratum = (
+        has["stratum"] and plan.scheme != "none" and any("stratum" in x for x in settings.by)
+    )
+    uses_history = False
+    for method in settings.methods:
+        try:
+            needs = sampling.required_roles(method)
+        except ConfigError as error:
+            yield str(error)
+            continue
+        if lacking := sorted(role for role in set(needs) if not has.get(role, True)):
+            yield f"The method {method!r} needs {listing(lacking)} in every recipe."
+        if base_method(method) != DIRECT:
+            model = resolve(base_method(method), sampling.variants)
+            uses_history |= bool(model.scales)
+            if model.scales and (slopes := [x for x in settings.priors if x in plan.context]):
+                yield f"The method {method!r} sets its own prior for {listing(slopes)}. Use mrp."
+            named = {x.strip() for term in [*model.terms, *model.scales] for x in term.split(":")}
+            if by_stratum and "stratum" not in named:
+                yield f"by names 'stratum', but the method {method!r} has no term for it. Use cmrp."
+        elif plan.is_projected:
+            yield f"The method {method!r} needs each respondent's {plan.area}. Use a model."
+    if settings.history and not uses_history:
+        yield f"history would be ignored by {listing(settings.methods)}. Add the method 'auto'."
+    allowed = [plan.area, *_enclosing(plan), *["stratum"] * has["stratum"], *demographics]
+    allowed += filter(None, [settings.time])
+    if unknown := sorted({name for group in settings.by for name in group} - set(allowed)):
+        yield f"by names {listing(unknown)}; choose from {listing(allowed)}."
+
+
+def _of_areas(plan: Plan) -> Iterator[str]:
+    settings, frame = plan.settings, plan.settings.frame
+    levels = us_levels() if frame.source in ("public", "census_api") else ["state"]
+    if not frame.file and plan.area not in levels:
+        yield (
+            f"The source {frame.source!r} has {listing(levels)}, and no {plan.area!r}. For other "
+            "areas, give a frame of your own."
+        )
+    if plan.area in (settings.region or []):
+        yield f"region lists the levels around each {plan.area}, and not that level itself."
+    if settings.lines and not plan.lines:
+        yield "lines applies only to US districts and counties."
+    named = [settings.neighbours, settings.map_file, *settings.history.values()]
+    named += [settings.known.results] if settings.known else []
+    public = [str(x) for x in named if x in (BORDERS, ELECTIONS, OUTLINES)]
+    public += [str(x.totals) for x in settings.extend.values() if x.is_public]
+    if public and not plan.in_us:
+        yield f"{listing(public)} is for US states, districts and counties. Give a file."
+    if plan.context and not (settings.context_file or plan.in_us or frame.file):
+        yield "context needs a context_file outside the United States."
+
+
+def _of_frame(plan: Plan, sources: FrameSets) -> Iterator[str]:
+    settings, source = plan.settings, plan.settings.frame.source
+    if settings.frame.file:
+        if settings.population:
+            yield "population chooses a public frame, but the frame is your own file."
+        return
+    if not settings.population and len(whom := {x.population for x in plan.recipes.values()}) > 1:
+        yield f"The polls stand for {listing(sorted(whom))}. Choose one as population."
+    if source != "public" and plan.population != "adults":
+        yield (
+            f"The source {source!r} counts adults, not {plan.population}. Use the public one, or "
+            "set `population: adults`."
+        )
+        return
+    years = sorted(set(map(plan.frame_year, plan.years)))
+    if years[0] < FIRST_FOUR_RACE_YEAR <= years[-1] and "race" in plan.demographics:
+        yield (
+            f"Frames have another set of races before {FIRST_FOUR_RACE_YEAR} than after. Leave "
+            "out race, keep to one side of that year, or give the frame one year."
+        )
+    plain = {name: x.years for name, x in sources.items() if x.areas}
+    for year in years:
+        if plan.frame_request(year):
+            continue
+        if source in BUILT_IN:
+            yield from source_gaps(source, year, plan.scheme or "none")
+        elif source not in plain:
+            yield f"There is no source {source!r}, only {listing([*BUILT_IN, *plain])}."
+        elif year not in plain[source]:
+            yield f"The source {source!r} is of {plain[source][0]}, not {year}."
+
+
+def _of_tables(plan: Plan) -> Iterator[str]:
+    settings = plan.settings
+    for request in plan.requests:
+        yield from gaps(request)
+    for each in (x for of_year in plan.covariates.values() for x in of_year):
+        if isinstance(each.table, ContextRequest):
+            yield from context_gaps(each.columns, each.table)
+    if settings.known and settings.known.results == ELECTIONS:
+        yield from election_gaps(plan.year)
+    for extension in settings.extend.values():
+        yield from election_gaps(extension.election) if extension.election else []

@@ -1,0 +1,1 @@
+"""An analysis's questions are fitted here, and their results gathered."""

@@ -1,0 +1,199 @@
+"""All that an analysis's page and a paper need besides the estimates. It is kept as about.json."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from poststrat.analysis.running.run import Analysis
+from poststrat.analysis.tables.inputs import pool_for
+from poststrat.charts.areas import Atlas
+from poststrat.core.columns import level_name
+from poststrat.core.levels import spelled_like
+from poststrat.sources.registry import load_registry
+
+NATION = "nation"
+_RECORD = ["method", "record"]
+
+
+@dataclass(frozen=True)
+class Share:
+    """One level's share of those who answered, and of the frame's people."""
+
+    variable: str
+    level: str
+    sample: float
+    weighted: float
+    frame: float
+
+
+@dataclass(frozen=True)
+class Asked:
+    """One question. `lost` counts, by cause, the rows that were read and gave no answer."""
+
+    wording: str
+    records: dict[str, dict[str, Any]]  # what each method said of its fit
+    read: int
+    lost: dict[str, int]
+    answered: int
+    unsure: dict[str, int] = field(default_factory=dict)  # don't-knows, by what they count as
+    make_up: list[Share] = field(default_factory=list)
+    is_weighted: bool = False
+
+
+@dataclass(frozen=True)
+class Census:
+    described: str
+    population: str = "people"
+    modelled: list[list[str]] | None = None  # None if the frame does not say
+    citations: list[str] = field(default_factory=list)
+    extended: list[str] = field(default_factory=list)  # by variables that no census has
+
+
+@dataclass(frozen=True)
+class About:
+    name: str
+    surveys: dict[str, str]  # titles, by name
+    questions: dict[str, Asked]
+    census: Census
+    areas: Atlas
+    draws: int
+    time: str | None = None
+    synthetic: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    citations: list[str] = field(default_factory=list)  # of the polls
+
+    @property
+    def warning(self) -> str:
+        files = ", ".join(self.synthetic)
+        return files and f"Synthetic: these figures rest on invented data ({files})."
+
+
+def gather(analysis: Analysis, fits: Sequence[pd.DataFrame]) -> tuple[About, pd.DataFrame]:
+    """Also all the questions' estimates as one table, with each group's unweighted mean, `raw`."""
+    plan, frame, questions, tables = analysis.plan, analysis.frame, {}, []
+    people: dict[str, pd.Series] = {}
+    survey = pool_for(plan, analysis.surveys, [*plan.questions, *plan.settings.extend])
+    for name, table in zip(plan.questions, fits, strict=True):
+        asked = plan.fits(name)
+        groupings = [[*by, *filter(None, [plan.settings.time])] for by in asked.groupings]
+        rows = survey.rows.assign(**{name: survey.answers(name)}).dropna(subset=name)
+        described = [x for x in [*plan.demographics, "stratum"] if x in rows and x in frame]
+        if not people:
+            cells = survey.matching(frame)
+            people = {x: _shares(cells["n"], cells[x]) for x in described}
+        grouped = [x for x in dict.fromkeys(sum(groupings, described)) if x in rows]
+        rows = rows.assign(**spelled_like(rows[grouped], frame, "survey"))
+        # Where the weighted mean is withheld, so is the unweighted one.
+        raw = _raw_means(rows, name, table, groupings).where(table["direct"].notna())
+        tables.append(table.assign(raw=raw))
+        questions[name] = Asked(
+            plan.wordings[name],
+            {x: json.loads(y) for x, y in table.drop_duplicates("method")[_RECORD].to_numpy()},
+            *_losses(analysis.accounts, name),
+            answered=len(rows),
+            unsure=_unsure(analysis.accounts, name),
+            make_up=list(_make_up(rows, people)),
+            is_weighted="weight" in rows,
+        )
+    attrs, sources = frame.attrs, load_registry().sources
+    used = {*attrs.get("sources", []), *(x for request in plan.requests for x in request.sources())}
+    credits = [sources[name].citation for name in used if name in sources]
+    about = About(
+        plan.name,
+        {name: recipe.title or name for name, recipe in plan.recipes.items()},
+        questions,
+        Census(
+            f"the frame in {file.name}"
+            if (file := plan.settings.frame.file)
+            else plan.frame_described,
+            attrs.get("population", "people"),
+            attrs.get("modelled"),
+            sorted(set(credits)),
+            list(plan.settings.extend),
+        ),
+        Atlas.of(analysis.geography),
+        analysis.sampling.draws,
+        plan.settings.time,
+        plan.synthetic,
+        analysis.notes,
+        sorted({sources[x.source].citation for x in plan.recipes.values() if x.source}),
+    )
+    return about, pd.concat(tables, ignore_index=True)
+
+
+def _raw_means(
+    answered: pd.DataFrame, question: str, table: pd.DataFrame, groupings: Sequence[list[str]]
+) -> pd.Series:
+    """For each row of a question's estimates. Empty where the poll does not record the group."""
+    means = pd.Series(float("nan"), table.index)
+    for (_, rows), by in zip(table.groupby("by", sort=False), groupings, strict=True):
+        if not set(by) <= set(answered):
+            continue
+        known = answered.dropna(subset=by)
+        ours, theirs = (_group_names(x, by) for x in (known, rows))
+        for category, groups in theirs.groupby(rows["category"]):
+            values = level_names(known[question]) == category if category else known[question]
+            means[groups.index] = groups.map(values.astype(float).groupby(ours).mean())
+    return means
+
+
+def level_names(column: pd.Series) -> pd.Series:
+    codes, values = column.factorize()
+    names = pd.array([*map(level_name, values)], "str").take(codes, allow_fill=True)
+    return pd.Series(names, column.index)
+
+
+def _group_names(table: pd.DataFrame, by: list[str]) -> pd.Series:
+    names = pd.Series("", table.index, "str")
+    for column in by:
+        names = names + "\x1f" + level_names(table[column])
+    return names
+
+
+def _shares(weights: pd.Series, levels: pd.Series) -> pd.Series:
+    totals = weights.groupby(level_names(levels), sort=False).sum()
+    return totals.div(totals.sum())
+
+
+def _make_up(rows: pd.DataFrame, people: Mapping[str, pd.Series]) -> Iterator[Share]:
+    ones = pd.Series(1.0, rows.index)
+    for variable, in_frame in people.items():
+        sample, weighted = (_shares(x, rows[variable]) for x in (ones, rows.get("weight", ones)))
+        # Strata that no method uses may follow another scheme than the frame's.
+        if len(in_frame) > 1 and set(sample.index) <= set(in_frame.index):
+            for level, share in in_frame.items():
+                yield Share(
+                    variable, str(level), sample.get(level, 0), weighted.get(level, 0), share
+                )
+
+
+def _losses(accounts: Mapping[str, pd.DataFrame], question: str) -> tuple[int, dict[str, int]]:
+    read = 0
+    lost: dict[str, int] = {}
+    for survey, account in accounts.items():
+        is_asked = ((account["item"] == question) & (account["status"] == "answered")).any()
+        for item, status, rows, note in account.to_numpy():
+            cause = ""
+            if status == "read":
+                read += rows
+            elif status == "dropped":
+                cause = f"Dropped: {note}"
+            elif status == "kept" and not is_asked:
+                cause = f"Not asked in {survey}"
+            elif item == question and status == "missing":
+                cause = "No answer, or not asked"
+            elif item == question and note == "counted as missing":
+                cause = "Did not know"
+            if cause and rows:
+                lost[cause] = lost.get(cause, 0) + rows
+    return read, lost
+
+
+def _unsure(accounts: Mapping[str, pd.DataFrame], question: str) -> dict[str, int]:
+    account = pd.concat(accounts.values())
+    unsure = account[(account["item"] == question) & (account["status"] == "dont_know")]
+    counts = unsure[unsure["note"] != "counted as missing"].groupby("note")["rows"].sum()
+    return {str(note): int(rows) for note, rows in counts.items() if rows}

@@ -1,0 +1,142 @@
+"""Putting an analysis's polls, frames and tables together. `check` does so as a run does."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from poststrat.analysis.planning.plan import Plan, file_of
+from poststrat.analysis.tables.context import with_context
+from poststrat.analysis.tables.outlines import outlined
+from poststrat.analysis.tables.tiles import mapped
+from poststrat.core.columns import levels_present, numbers, require
+from poststrat.core.errors import DataError, listing
+from poststrat.core.geography import Geography
+from poststrat.core.limits import MOST_CELLS, refuse_over
+from poststrat.estimators.problem.states import FrameStates
+from poststrat.frames.us.lines import require_recorded_lines, require_same_lines
+from poststrat.io.dates import as_days
+from poststrat.surveys.pooling import pool
+from poststrat.surveys.recoded import Recoded
+
+Frames = Mapping[int, pd.DataFrame]  # by the year that each serves
+
+
+def read_frames(plan: Plan) -> Frames:
+    tables = {file: pd.read_parquet(file) for file in set(plan.frames.values())}
+    return {year: tables[file] for year, file in plan.frames.items()}
+
+
+def within_states(
+    plan: Plan, surveys: Mapping[str, Recoded], frames: Frames
+) -> tuple[dict[str, Recoded], Frames]:
+    """Return the polls and the frames, within the states that are to be estimated."""
+    wholes = {year: FrameStates(frame, plan.area) for year, frame in frames.items()}
+    first = wholes[plan.years[0]]
+    everyone = pd.concat([pd.DataFrame(), *(survey.rows for survey in surveys.values())])
+    if not (states := first.chosen(plan.settings.states, everyone, ["psu"], ["weight"])):
+        return dict(surveys), frames
+    kept = {name: x.with_rows(first.survey_in(states, x.rows)) for name, x in surveys.items()}
+    return kept, {year: whole.frame_in(states) for year, whole in wholes.items()}
+
+
+def with_covariates(plan: Plan, frames: Frames) -> Frames:
+    """Each frame with the covariates of its year."""
+    done = {}
+    for year, frame in frames.items():
+        for each in plan.covariates[year]:
+            levels = ["state"] if each.prefix else [plan.area, *enclosing(plan, None)]
+            about = file_of(each.table), each.columns, each.year
+            frame = with_context(frame, levels, *about, prefix=each.prefix, lines=plan.lines)
+        require(frame, plan.context, "frame")
+        done[year] = frame
+    return done
+
+
+def borrowed_covariates(plan: Plan) -> Iterator[str]:
+    """Notes on the areas whose public covariates are not their own."""
+    for each in plan.covariates[plan.years[-1]]:
+        if not isinstance(each.table, Path):
+            filled = pd.read_parquet(file_of(each.table), columns=[]).attrs.get("filled", {})
+            for name in (x for x in each.columns if x in filled):
+                yield (
+                    f"{each.prefix}{name} is not known for {listing(filled[name])}. It is taken "
+                    "from the areas around them, so their estimates are rougher than they look."
+                )
+
+
+def _of_year(plan: Plan, frame: pd.DataFrame, year: int, days: "pd.Series[str]") -> pd.DataFrame:
+    """Return a year's rows, with their time. A user's frame may have times of its own."""
+    if (time := plan.settings.time) != "date":
+        frame = frame if time in frame else frame.assign(year=year)
+        years = numbers(frame, "year", "frame")
+        frame = frame.assign(year=years.astype(int))
+    else:
+        if time not in frame:
+            days = days[days.str.startswith(str(year))]
+            refuse_over(len(days) * len(frame), MOST_CELLS, "The frame of all days", "rows")
+            return frame.merge(days.rename(time), how="cross")
+        frame = frame.assign(date=as_days(frame["date"], "frame"))
+        years = pd.to_numeric(frame["date"].str[:4], errors="coerce").to_numpy()
+    if not (chosen := years == year).any():
+        held = listing(sorted(levels_present(frame, str(time))))
+        raise DataError(f"The frame has no rows of {year}, only of {held}.")
+    return frame.loc[np.asarray(chosen, bool)]
+
+
+def stacked(plan: Plan, frames: Frames, surveys: Mapping[str, Recoded]) -> pd.DataFrame:
+    """One frame, with a column of years or days if the analysis tells them apart."""
+    first, *_ = frames.values()
+    require_recorded_lines(plan.area, plan.lines, first.attrs.get("lines"), "the frame", first)
+    if plan.lines:
+        first.attrs.setdefault("lines", plan.lines)
+    if not plan.settings.time:
+        return first
+    dated = [x.rows for x in surveys.values() if "date" in x.rows]
+    polled = {day for rows in dated for day in levels_present(rows, "date")}
+    # Until a poll can be read, a day of each year stands in for `check`.
+    days = pd.Series(sorted(polled) or [f"{year}-01-01" for year in frames], dtype="str")
+    years = [_of_year(plan, frame, year, days) for year, frame in frames.items()]
+    frame = pd.concat(years, ignore_index=True)
+    frame.attrs = first.attrs
+    return frame
+
+
+def enclosing(plan: Plan, frame: pd.DataFrame | None) -> list[str]:
+    if plan.settings.region is not None:
+        return plan.settings.region
+    usual = [name for name in ("state", "region") if name != plan.area]
+    return [name for name in usual if frame is None or name in frame]
+
+
+def geography_of(plan: Plan, frame: pd.DataFrame) -> Geography:
+    return Geography.of_frame(frame, [plan.area, *enclosing(plan, frame)])
+
+
+def with_map(plan: Plan, geography: Geography) -> Geography:
+    file = file_of(plan.map) if plan.map else None
+    if file and file.suffix.lower() in (".geojson", ".json"):
+        return outlined(mapped(geography), file, plan.lines, is_own=file == plan.map)
+    return mapped(geography, file)
+
+
+def placed(plan: Plan, name: str, survey: Recoded) -> Recoded:
+    """A poll that is on the frame's lines, with any strata that its counties give it."""
+    rows = survey.rows
+    if plan.lines and (own := survey.lines.get(plan.area)):
+        require_same_lines(plan.area, {f"the poll {name!r}": own, "the frame": plan.lines}, rows)
+    if plan.strata is None or "stratum" in rows:
+        return survey
+    lines = {f"the poll {name!r}": survey.lines["county"], "the strata": plan.strata.lines_year}
+    require_same_lines("county", lines, rows)
+    strata = pd.read_parquet(file_of(plan.strata)).set_index("county")["stratum"]
+    if unknown := sorted(set(rows["county"].dropna()) - set(strata.index)):
+        raise DataError(f"The poll {name!r} has the county {listing(unknown)}, which is not known.")
+    return survey.in_scheme(plan.strata.scheme, rows["county"].map(strata))
+
+
+def pool_for(plan: Plan, surveys: Mapping[str, Recoded], questions: list[str]) -> Recoded:
+    """The sample for some questions' fits, on which no other question has any bearing."""
+    alone = {name: survey.only(questions) for name, survey in surveys.items()}
+    return pool(alone, plan.settings.shared_clusters).as_demographics(list(plan.settings.extend))

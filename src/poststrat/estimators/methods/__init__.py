@@ -1,0 +1,1 @@
+"""A method is a list of terms, priors and components, which is fitted here."""

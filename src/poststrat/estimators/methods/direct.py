@@ -1,0 +1,106 @@
+"""Disaggregation: each group's own mean, with no model."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import ndtri, stdtrit
+
+from poststrat.core.columns import Floats, Ints, distinct, factor, totals
+from poststrat.estimators.results.estimates import Estimates
+from poststrat.estimators.results.groups import Groups
+from poststrat.estimators.results.intervals import interval_ends
+from poststrat.estimators.results.record import Record
+from poststrat.multilevel.ordering import own_seed
+from poststrat.multilevel.outcomes.response import Response
+
+
+def direct(
+    response: Response, groups: Groups, cluster: str | None, draws: int, seed: int, record: Record
+) -> Estimates:
+    """Weighted means. Weights and clusters shrink each group's effective sample size."""
+    rng = np.random.default_rng(own_seed(seed, response, groups.of_respondents(response.rows) + 1))
+    counts = groups.count_respondents(response)
+    if response.family.has_categories:
+        chosen = (response.category == np.arange(len(response.scores))[:, None]).astype(float)
+        each = [_moments(replace(response, total=x), groups, cluster) for x in chosen]
+        mean, _, size = np.transpose(each, (1, 2, 0))
+        values = _dirichlet(mean, size.mean(axis=1, keepdims=True), draws, rng)
+        mean, (sd, lower, upper) = mean.ravel(), _shares(mean.ravel(), size.ravel(), record.level)
+    elif response.family.are_shares:
+        mean, _, size = _moments(response, groups, cluster)
+        sampled, values = ~np.isnan(mean), np.full((len(mean), draws), np.nan)
+        yes, no = (x[sampled, None] * size[sampled, None] + 0.5 for x in (mean, 1 - mean))
+        values[sampled] = rng.beta(yes, no, (sampled.sum(), draws))
+        sd, lower, upper = _shares(mean, size, record.level)
+    else:
+        mean, variance, size = _moments(response, groups, cluster)
+        values, sd, lower, upper = _means(mean, variance, size, draws, rng, record.level)
+        values, lower, upper = (x.clip(*response.scores[[0, -1]]) for x in (values, lower, upper))
+    return groups.estimates(record, values, counts, estimate=mean, sd=sd, lower=lower, upper=upper)
+
+
+def _moments(
+    response: Response, groups: Groups, cluster: str | None
+) -> tuple[Floats, Floats, Floats]:
+    """Each group's mean, variance and effective size."""
+    # Slot 0 collects the respondents who are in no group.
+    group, slots = groups.of_respondents(response.rows) + 1, len(groups) + 1
+    weight, outcome = response.weight, response.total
+    respondents = np.bincount(group, minlength=slots)
+    mass = np.where(respondents > 0, totals(group, weight, slots), np.nan)
+    mean = totals(group, weight * outcome, slots) / mass
+    squares = totals(group, weight**2, slots)
+    if cluster is not None:
+        codes = factor(response.rows, cluster, "survey").codes
+        unit, example = distinct([group, codes], len(group))
+        together = totals(group[example], totals(unit, weight, len(example)) ** 2, slots)
+        squares += _intraclass_correlation(outcome, unit, group[example]) * (together - squares)
+    variance = totals(group, weight * (outcome - mean[group]) ** 2, slots) / mass
+    return mean[1:], variance[1:], (mass**2 / squares)[1:]
+
+
+def _shares(mean: Floats, size: Floats, level: float) -> tuple[Floats, Floats, Floats]:
+    """Wilson's interval and Jeffreys' posterior, which stay wide when a few people all agree."""
+    square = ndtri(interval_ends(level)[1]) ** 2 / size
+    middle, reach = mean + square / 2, np.sqrt(square * (mean * (1 - mean) + square / 4).clip(0))
+    lower, upper = ((middle + x) / (1 + square) for x in (-reach, reach))
+    sd = np.sqrt((mean * size + 0.5) * ((1 - mean) * size + 0.5) / (size + 2)) / (size + 1)
+    return sd, lower.clip(0, mean), upper.clip(mean, 1)
+
+
+def _dirichlet(shares: Floats, size: Floats, draws: int, rng: np.random.Generator) -> Floats:
+    """Draws for each group's categories in turn, with one respondent's worth of prior."""
+    sampled, values = ~np.isnan(size[:, 0]), np.full((*shares.shape, draws), np.nan)
+    counts = (shares * size + 1 / shares.shape[1])[sampled, :, None]
+    gammas = rng.standard_gamma(counts, values[sampled].shape)
+    values[sampled] = gammas / gammas.sum(axis=1, keepdims=True)
+    return values.reshape(shares.size, draws)
+
+
+def _means(
+    mean: Floats, variance: Floats, size: Floats, draws: int, rng: np.random.Generator, level: float
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """Student's interval. One respondent gives a mean, but nothing to judge it by."""
+    degrees = np.where(size > 1 + 1e-9, size - 1, np.nan)
+    sd = np.sqrt(variance / degrees)
+    degrees = np.fmax(degrees, 1)
+    values = mean[:, None] + sd[:, None] * rng.standard_t(degrees[:, None], (len(mean), draws))
+    lower, upper = (mean + sd * stdtrit(degrees, end) for end in interval_ends(level))
+    return values, sd, lower, upper
+
+
+def _intraclass_correlation(outcome: Floats, unit: Ints, group_of_unit: Ints) -> float:
+    """The ANOVA estimate for clusters within groups, pooled: most groups have very few."""
+    units, slots = len(group_of_unit), int(group_of_unit.max()) + 1
+    size, total = np.bincount(unit).astype(float), totals(unit, outcome, units)
+    group_size = np.bincount(group_of_unit, size, slots)[group_of_unit]
+    group_mean = totals(group_of_unit, total, slots)[group_of_unit] / group_size
+    degrees_between, degrees_within = units - len(set(group_of_unit)), len(outcome) - units
+    if not degrees_between or not degrees_within:
+        return 0.0
+    between = size @ (total / size - group_mean) ** 2 / degrees_between
+    within = totals(unit, (outcome - (total / size)[unit]) ** 2, units).sum() / degrees_within
+    typical_size = (size - size**2 / group_size).sum() / degrees_between
+    if between <= within:
+        return 0.0
+    return float((between - within) / (between + (typical_size - 1) * within))

@@ -1,0 +1,1 @@
+"""This is Ornstein's stack of learners."""

@@ -1,0 +1,1 @@
+"""A fitted model can be read, checked and saved."""

@@ -1,0 +1,355 @@
+"""The fitted model that users hold."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from poststrat.core.columns import require
+from poststrat.core.errors import ConfigError
+from poststrat.core.levels import spelled_like
+from poststrat.estimators import model_checks
+from poststrat.estimators.models.saving import write_model
+from poststrat.estimators.options import Names, as_list
+from poststrat.estimators.problem.checks import admit_frame
+from poststrat.estimators.problem.states import FrameStates
+from poststrat.estimators.results.estimates import CATEGORY, Estimates
+from poststrat.estimators.results.export import as_inference_data, write_draws
+from poststrat.estimators.results.groups import Groups
+from poststrat.estimators.results.intervals import SUMMARIES, around, summarise, summary_table
+from poststrat.estimators.results.poststratification import poststratify
+from poststrat.estimators.results.record import Record
+from poststrat.estimators.specification import Specification
+from poststrat.frames.us.registry import us_levels
+from poststrat.io.dates import with_days
+from poststrat.multilevel import summaries
+from poststrat.multilevel.draws import Draws
+from poststrat.multilevel.fitting import Fit, one_thread
+
+_Labelled = tuple[pd.DataFrame, np.ndarray]  # names, and a row of draws for each
+_Part = Callable[[Fit, Draws], _Labelled]
+
+
+class Model:
+    """A fitted multilevel model, from `poststrat.fit` or `poststrat.load`.
+
+    After `inference="ml"`, estimates are the maximum's, and `sd` and intervals the posterior's.
+
+    Example:
+        >>> model = poststrat.fit("support ~ income + (1 | race) + (1 | state)", survey)
+        >>> model.fixed["income"], model.sd["state"]
+    """
+
+    def __init__(self, specification: Specification) -> None:
+        self._model = specification
+        self._is_ml = specification.inference == "ml"
+        for fit in specification.fits:
+            _ = fit.estimate if self._is_ml else fit.draws
+
+    def _heading(self) -> str:
+        inference = "maximum likelihood" if self._is_ml else "posterior"
+        name = self._model.formula.outcome
+        return f"{self.family} model of {name} ({inference}, {self.respondents:,} respondents)"
+
+    def _overview(self) -> pd.DataFrame:
+        if not self._is_ml:
+            return self.summary()
+        keys, values = self._labelled(_named(summaries.parameters), "estimate")
+        return keys.assign(estimate=values[:, 0])
+
+    def __repr__(self) -> str:
+        table = self._overview().to_string(index=False, float_format="{:.3g}".format)
+        return f"{self._heading()}\n\n{table}"
+
+    def _repr_html_(self) -> str:
+        table = self._overview().rename_axis(columns=self._heading())
+        return table.set_index("term").to_html(float_format="{:.3g}".format)
+
+    @property
+    def family(self) -> str:
+        """The kind of outcome, such as "binomial"."""
+        return self._model.response.family.name
+
+    @property
+    def respondents(self) -> int:
+        """How many answered the question."""
+        return int(self._model.response.respondents.sum())
+
+    @property
+    def diagnostics(self) -> dict[str, float | str]:
+        """For a posterior, its `sampler` and `effective_size`; of several fits, the worst's."""
+        each = (fit.diagnostics() for fit in self._model.fits)
+        return min(each, key=lambda found: float(found.get("effective_size", 0)))
+
+    @property
+    def loglik(self) -> float:
+        """The maximised Laplace log-likelihood, on the scale of lme4 and `clmm`."""
+        if not self._is_ml:
+            raise ConfigError("loglik is the maximum of the likelihood: fit with inference='ml'.")
+        return float(sum(fit.optimum.value for fit in self._model.fits))
+
+    @property
+    def fixed(self) -> "pd.Series[float]":
+        """Fixed effects in the survey's own units, as ML estimates or posterior means."""
+        return self._points(_named(summaries.coefficients))
+
+    @property
+    def sd(self) -> "pd.Series[float]":
+        """The standard deviation of each random term, as ML estimates or posterior means."""
+        return self._points(_named(summaries.deviations))
+
+    def summary(self, level: float | None = None) -> pd.DataFrame:
+        """Fixed effects, standard deviations and correlations, in the survey's own units.
+
+        Args:
+            level: Of the intervals; by default, the one given to `fit`.
+
+        Returns:
+            The columns `term`, `estimate`, `sd`, `lower` and `upper`.
+
+        Example:
+            >>> model.summary(level=0.95)
+        """
+        return self._summarised(_named(summaries.parameters), level)
+
+    def effects(self, level: float | None = None) -> pd.DataFrame:
+        """Each group's effect, as lme4's `ranef` gives it, with its interval.
+
+        Args:
+            level: Of the intervals; by default, the one given to `fit`.
+
+        Returns:
+            The columns `term`, `group`, `estimate`, `sd`, `lower` and `upper`.
+
+        Example:
+            >>> model.effects().query("term == 'race'")
+        """
+        return self._summarised(_effects, level)
+
+    def predict(
+        self,
+        rows: pd.DataFrame,
+        level: float | None = None,
+        *,
+        nuisance: Names = None,
+        cluster: Names = None,
+    ) -> pd.DataFrame:
+        """The share, or mean answer, of people like those in each row.
+
+        Args:
+            rows: The model's predictors. A level that the survey lacks gets the doubt of a new one.
+            level: Of the intervals; by default, the one given to `fit`.
+            nuisance: Columns, such as the firm, that `rows` lack.
+            cluster: Columns of clusters to average over.
+
+        Returns:
+            `estimate`, `sd`, `lower` and `upper`, under the index of `rows`. With categories, each
+            row is repeated for each `category`.
+
+        Example:
+            >>> model.predict(pd.DataFrame({"state": ["A1"], "income": [0.5], "race": ["black"]}))
+        """
+        rows = with_days(rows, self._model.formula.times, "frame")
+        record = Record.of(self._model.response, level or self._model.level)
+        predictions = self._model.predictions(rows, as_list(nuisance), as_list(cluster))
+        cell, width = predictions.cell_of_row, len(record.categories or [None])
+        found = np.full((cell.max() + 1, width, 4), np.nan)
+        with one_thread():
+            for cells, draws in predictions.draws():
+                each = summarise(draws.reshape(-1, self._model.draws), record.level)
+                found[cells] = each.reshape(-1, width, 4)
+            for cells, values in predictions.plug_in() or ():
+                found[cells, :, 0] = values
+        table = around(
+            pd.DataFrame(found[cell].reshape(-1, 4), rows.index.repeat(width), SUMMARIES)
+        )
+        if record.categories:
+            table.insert(0, CATEGORY, record.categories * len(rows))
+        return table
+
+    def poststratify(
+        self,
+        frame: pd.DataFrame,
+        by: Names = None,
+        *,
+        nuisance: Names = None,
+        cluster: Names = None,
+        partial: bool = False,
+        states: Names = None,
+        level: float | None = None,
+    ) -> pd.DataFrame:
+        """Estimates for each group of a frame.
+
+        Args:
+            frame: A row for each cell of the population, with its number of people in `n`.
+            by: The columns whose groups to estimate; by default, the whole frame.
+            nuisance: Columns, such as the firm, whose effects are house effects.
+            cluster: Columns of sampling clusters, whose effects are averaged over.
+            partial: Whether the frame may cover only part of what the survey does.
+            states: The US states to estimate, as for `estimate`.
+            level: Of the intervals; by default, the one given to `fit`.
+
+        Returns:
+            The columns `by`, `estimate`, `sd`, `lower`, `upper` and `respondents`.
+
+        Example:
+            >>> model.poststratify(frame, by="state")
+        """
+        options: dict[str, Any] = {"nuisance": nuisance, "cluster": cluster, "partial": partial}
+        return self.poststratify_draws(frame, by, **options, states=states, level=level).table
+
+    def poststratify_draws(
+        self,
+        frame: pd.DataFrame,
+        by: Names = None,
+        *,
+        nuisance: Names = None,
+        cluster: Names = None,
+        partial: bool = False,
+        states: Names = None,
+        level: float | None = None,
+    ) -> Estimates:
+        """`poststratify`, with the same arguments, but giving the joint draws too.
+
+        Example:
+            >>> model.poststratify_draws(frame, by="state").probability(above=0.5)
+        """
+        model, firms, clusters = self._model, as_list(nuisance), as_list(cluster)
+        frame = with_days(frame, model.formula.times, "frame")
+        shared = [name for name in model.formula.predictors if name in frame]
+        whole = FrameStates(frame, next((x for x in reversed(us_levels()) if x in shared), "state"))
+        if chosen := whole.chosen(states, model.response.rows[model.formula.predictors], clusters):
+            frame, partial = whole.frame_in(chosen), True
+        groups = Groups(frame, by, model.draws)
+        # The fit knows levels by the survey's spelling, and the results show the frame's.
+        response = replace(model.response, rows=spelled_like(model.response.rows, frame, "survey"))
+        unsampled = admit_frame(model.formula, response, frame, groups.by, firms + clusters)
+        inputs = replace(model.inputs, unsampled=unsampled)
+        record = replace(Record.of(response, level or model.level), inputs=inputs)
+        predictions = model.predictions(frame, firms, clusters, partial)
+        (result,) = poststratify(predictions, response, [groups], record)
+        return groups.with_answers(result, response)
+
+    def check(self, by: Names = None, level: float | None = None) -> pd.DataFrame:
+        """A posterior predictive check: does each group answer as the model says that it should?
+
+        Args:
+            by: Any columns of the survey, in the model or not.
+            level: Of the intervals; by default, the one given to `fit`.
+
+        Returns:
+            Each group's `observed` mean, beside the `expected` one and the interval of polls that
+            the model invents. `p_value` is the share of those above it: near 0 or 1 is a misfit.
+
+        Example:
+            >>> model.check(["region", "race"]).query("not 0.01 < p_value < 0.99")
+        """
+        require(self._model.response.rows, as_list(by), "survey")
+        return model_checks.predictive_check(self._model, as_list(by), level or self._model.level)
+
+    def loo(self) -> model_checks.Loo:
+        """Leave-one-out cross-validation, to compare models of the same answers.
+
+        Example:
+            >>> smaller = poststrat.fit("support ~ (1 | state)", survey)
+            >>> gain = model.loo().pointwise - smaller.loo().pointwise
+            >>> gain.sum(), gain.std() * len(gain) ** 0.5  # and its standard error
+        """
+        return model_checks.leave_one_out(self._model)
+
+    def to_arviz(self, log_likelihood: bool = False) -> Any:
+        """The draws as ArviZ's `InferenceData`. It needs the extra `poststrat[arviz]`.
+
+        Args:
+            log_likelihood: Whether to add that of each row and draw, which `arviz.loo` needs.
+
+        Example:
+            >>> model.to_arviz().posterior["sd(state)"]
+        """
+        keys, draws = self._labelled(_named(summaries.parameters), "draws")
+        scalars, (keys, draws) = (
+            dict(zip(keys["term"], draws, strict=True)),
+            self._labelled(_effects, "draws"),
+        )
+        vectors = {
+            f"effects({term})": (list(keys["group"].iloc[rows]), draws[rows])
+            for term, rows in keys.groupby("term", sort=False).indices.items()
+        }
+        groups = {}
+        if log_likelihood:
+            values = np.empty((len(self._model.response.total), self._model.draws))
+            for rows, each in model_checks.log_likelihoods(self._model, np.arange(len(values))):
+                values[rows] = each
+            groups["log_likelihood"] = {self._model.formula.outcome: values}
+        return as_inference_data(scalars, vectors, **groups)
+
+    def save_draws(self, path: str | Path) -> None:
+        """Write the draws, with a row for each `term`, `group` and `draw`, and its `value`.
+
+        Args:
+            path: A Parquet file, which R's `arrow::read_parquet` opens.
+
+        Example:
+            >>> model.save_draws("model_draws.parquet")
+        """
+        parts = [self._labelled(x, "draws") for x in (_named(summaries.parameters), _effects)]
+        keys, draws = zip(*parts, strict=True)
+        about = {"formula": str(self._model.formula)}
+        write_draws(pd.concat(keys, ignore_index=True), np.vstack(draws), path, about)
+
+    def save(self, path: str | Path) -> None:
+        """Write a file for `poststrat.load`. It holds each respondent's answer and predictors.
+
+        Args:
+            path: The file. Share it only as your poll's licence allows.
+
+        Example:
+            >>> model.save("support.model")
+        """
+        write_model(self._model, path)
+
+    def _labelled(self, part: _Part, kind: str) -> _Labelled:
+        """The "estimate" or the "draws" of each of the fits."""
+        keys, values = [], []
+        for prefix, fit in zip(self._model.prefixes, self._model.fits, strict=True):
+            fit = fit.posterior if kind == "draws" else fit
+            names, found = part(fit, getattr(fit, kind))
+            keys.append(names.assign(term=prefix + names["term"]))
+            values.append(found)
+        return pd.concat(keys, ignore_index=True), np.vstack(values)
+
+    def _points(self, part: _Part) -> "pd.Series[float]":
+        keys, values = self._labelled(part, "estimate" if self._is_ml else "draws")
+        return pd.Series(values.mean(axis=1), list(keys["term"]), dtype=float)
+
+    def _summarised(self, part: _Part, level: float | None) -> pd.DataFrame:
+        keys, point = self._labelled(part, "estimate") if self._is_ml else (None, None)
+        if keys is None or self._model.draws:
+            keys, draws = self._labelled(part, "draws")
+        else:
+            draws = np.empty((len(keys), 0))
+        estimate = None if point is None else point[:, 0]
+        return summary_table(keys, draws, level or self._model.level, estimate)
+
+
+def _named(values_of: Callable[[Fit, Draws], summaries.Named]) -> _Part:
+    def part(fit: Fit, values: Draws) -> _Labelled:
+        named = values_of(fit, values)
+        keys = pd.DataFrame({"term": list(named)}, dtype="str")
+        return keys, np.reshape(list(named.values()), (len(named), values.count))
+
+    return part
+
+
+def _effects(fit: Fit, values: Draws) -> _Labelled:
+    """Each term's levels are listed by name, whichever order the fit has them in."""
+    keys, rows = [], [np.empty((0, values.count), np.float32)]
+    for index, grouping in enumerate(fit.groupings):
+        order = sorted(range(grouping.count), key=grouping.labels.__getitem__)
+        groups = [":".join(grouping.labels[place]) for place in order]
+        keys += [(name, group) for name in grouping.names for group in groups]
+        rows += list(summaries.effects(fit, values, index)[:, order])
+    return pd.DataFrame(keys, columns=["term", "group"], dtype="str"), np.vstack(rows)

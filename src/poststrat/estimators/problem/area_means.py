@@ -1,0 +1,83 @@
+"""What a poll says of each area without a model, to hold other results against."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from poststrat.core.columns import Floats, Ints, factor, numbers, totals
+from poststrat.multilevel.families import Family
+from poststrat.multilevel.outcomes.response import Response
+
+SWEEPS = 4
+# A level's effect is shrunk as if this many more of its respondents had shown none.
+PRIOR_RESPONDENTS = 20
+
+
+@dataclass(frozen=True)
+class Means:
+    """The mean answer of each group."""
+
+    mean: Floats
+    precision: Floats  # one over the mean's variance in a random sample; 0 where nobody answered
+    answer_sd: float
+    family: Family
+
+    def added_up(self, area: Ints) -> "Means":
+        """The means of areas, given each group's."""
+        precision = totals(area, self.precision, int(area.max()) + 1)
+        mean = _ratio(np.bincount(area, self.precision * self.mean), precision)
+        return Means(mean, precision, self.answer_sd, self.family)
+
+
+def mean_answers(response: Response, group: Ints, groups: int) -> Means:
+    """Weighted means. A row whose `group` is -1 is in none."""
+    answers, weight = response.total / response.respondents, response.weight * response.respondents
+    overall = float(np.average(answers, 0, weight))
+    variance = float(np.average((answers - overall) ** 2, 0, weight))
+    if response.respondents.max() > 1 and response.family.are_shares:
+        variance = overall * (1 - overall)  # a row of counts hides its own spread
+    size, squares, total = (
+        np.bincount(group + 1, values, groups + 1)[1:]
+        for values in (weight, weight * response.weight, weight * answers)
+    )
+    precision = _ratio(size**2, squares * variance)
+    return Means(_ratio(total, size), precision, variance**0.5, response.family)
+
+
+def poststratified_answers(
+    response: Response, frame: pd.DataFrame, area: str, traits: Sequence[str]
+) -> tuple[Means, Floats]:
+    """Each area's mean, had its respondents had the frame's mix of `traits`; and the part of that
+    which the traits alone give. The areas are the frame's, in the order of their names.
+    """
+    in_frame = {name: factor(frame, name, "frame") for name in [*traits, area]}
+    levels = {name: _codes(response.rows, name, f.labels) for name, f in in_frame.items()}
+    effects = {name: np.zeros(len(f.labels)) for name, f in in_frame.items()}
+    weight = response.weight
+    residual = response.total - np.average(response.total, 0, weight)
+    for name, level in [*levels.items()] * SWEEPS:
+        residual += effects[name][level]
+        sums, sizes = (
+            np.bincount(level, x, len(effects[name])) for x in (weight * residual, weight)
+        )
+        effects[name] = sums / (sizes + PRIOR_RESPONDENTS)
+        residual -= effects[name][level]
+
+    home, people = in_frame[area].codes, numbers(frame, "n", "frame")
+    of_cell = sum(effects[name][in_frame[name].codes] for name in traits)
+    leans = _ratio(np.bincount(home, people * of_cell), np.bincount(home, people))
+    of_respondent = sum(effects[name][levels[name]] for name in traits)
+    adjusted = response.total - of_respondent + leans[levels[area]]
+    return mean_answers(replace(response, total=adjusted), levels[area], len(leans)), leans
+
+
+def _codes(rows: pd.DataFrame, name: str, labels: list[str]) -> Ints:
+    """Each respondent's place among the frame's levels of a column."""
+    given = factor(rows, name, "survey")
+    return np.asarray(pd.Index(labels).get_indexer(pd.Index(given.labels))[given.codes])
+
+
+def _ratio(top: np.ndarray, bottom: np.ndarray) -> Floats:
+    return np.asarray(np.divide(top, bottom, out=np.zeros(len(top)), where=bottom > 0))

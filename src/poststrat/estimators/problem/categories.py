@@ -1,0 +1,86 @@
+"""An answer with several categories, as a series of choices between two sets of them.
+
+Each choice is a yes/no question of its own, put to those whom it concerns. A category's share of a
+cell is the product of the choices that lead to it, so the shares sum to one in every draw.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from poststrat.core.columns import Floats, Ints, as_numbers, factorized, level_name, require
+from poststrat.core.errors import ConfigError, DataError, listing
+from poststrat.core.levels import respelled
+from poststrat.estimators.results.poststratification import Pieces, Predictions
+from poststrat.multilevel.families import Family
+from poststrat.multilevel.outcomes.response import Response
+from poststrat.multilevel.outcomes.sequential import Split
+
+
+def numbered_answers(
+    survey: pd.DataFrame, outcome: str, family: Family | None, order: Sequence[object] | None
+) -> tuple[pd.DataFrame, list[object] | None]:
+    """The survey with answers in words as 1, 2, 3 and on; and those words."""
+    if family is None or not (family.has_categories or family.is_ordered):
+        if order is not None:
+            raise ConfigError("categories needs family='ordinal', 'scale' or 'categorical'.")
+        return survey, None
+    require(survey, [outcome], "survey")
+    column = survey[outcome]
+    if order is None and isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered:
+        is_numeric = column.cat.categories.dtype.kind in "iuf"
+        if is_numeric and column.cat.categories.is_monotonic_increasing:
+            return survey.assign(**{outcome: column.astype(float)}), None
+        order = list(column.cat.categories)
+    if order is None:
+        column = as_numbers(column, "survey")
+        if column.dtype.kind in "biuf":
+            return survey, None
+        order = sorted(column.dropna().unique(), key=str)
+        if family.is_ordered:
+            raise DataError(
+                f"Column {outcome!r} of the survey has {listing(order)}, in no known order. List "
+                "them from lowest to highest in categories, or pass an ordered Categorical."
+            )
+    names = pd.Index([level_name(each) for each in order])
+    codes, values = factorized(respelled(column, names, "survey"), "survey")
+    given = pd.Index([level_name(value) for value in values])
+    if names.has_duplicates or len(strangers := given.difference([*names, "", "NA"])):
+        problem = "lists one twice" if names.has_duplicates else f"lacks {listing(strangers)}"
+        raise DataError(
+            f"categories {problem}, for column {outcome!r} of the survey. List each answer once, "
+            "and make any other missing."
+        )
+    numbers = np.append(names.get_indexer(given), -1)[codes] + 1.0
+    return survey.assign(**{outcome: np.where(numbers > 0, numbers, np.nan)}), list(order)
+
+
+@dataclass(frozen=True)
+class ChoicePredictions:
+    response: Response
+    choices: list[Split]
+    parts: Sequence[Predictions]
+
+    @property
+    def cell_of_row(self) -> Ints:
+        return self.parts[0].cell_of_row
+
+    def draws(self) -> Pieces:
+        return self._multiplied([part.draws() for part in self.parts])
+
+    def plug_in(self) -> Pieces | None:
+        points = [x for part in self.parts if (x := part.plug_in()) is not None]
+        return self._multiplied(points) if points else None
+
+    def _multiplied(self, of_parts: list[Pieces]) -> Iterator[tuple[slice, Floats]]:
+        scores = self.response.scores
+        for pieces in zip(*of_parts, strict=True):
+            cells, first = pieces[0]
+            shares = np.ones((len(first), len(scores), first.shape[1]), first.dtype)
+            for choice, (_, chance) in zip(self.choices, pieces, strict=True):
+                shares[:, choice.yes] *= chance[:, None]
+                shares[:, choice.no] *= 1 - chance[:, None]
+            has_categories = self.response.family.has_categories
+            yield cells, shares.reshape(len(first), -1) if has_categories else scores @ shares

@@ -1,0 +1,179 @@
+"""The US states that a poll can speak for."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import pandas as pd
+
+from poststrat.core.columns import as_numbers, factorized, level_name, require
+from poststrat.core.errors import ConfigError, listing
+from poststrat.core.levels import level_key, respelled
+from poststrat.core.vocabulary import us_states
+from poststrat.estimators.methods.terms import Roles
+from poststrat.estimators.options import Names
+from poststrat.layout import CONFIG_DIR
+
+ALL_STATES = "all"
+# Fewer could be another country's codes: Brazil shares six with the United States.
+FEWEST_US_STATES = 10
+# Under this fraction of a state's share of the people, its respondents were reached by accident.
+STRAY_FRACTION = 0.1
+_OFTEN_LEFT_OUT = {"AK", "HI", "DC"}
+
+
+class StatesWarning(UserWarning):
+    """The estimates are for some of the frame's states, or of the survey's."""
+
+
+@dataclass(frozen=True)
+class FrameStates:
+    """A frame's states. They are in its column `state`, or else are its areas."""
+
+    frame: pd.DataFrame
+    area: str
+
+    @property
+    def column(self) -> str:
+        return "state" if "state" in self.frame else self.area
+
+    @cached_property
+    def of_cells(self) -> "pd.Series[str]":
+        return _postal_codes(self.frame, self.column)
+
+    @cached_property
+    def codes(self) -> list[str]:
+        return sorted(self.of_cells.dropna().unique())
+
+    @property
+    def short_of_nation(self) -> list[str] | None:
+        """The states, if the frame holds nothing else and is not one of the whole nation."""
+        is_short = set(_adults().index) - {*self.codes} - _OFTEN_LEFT_OUT
+        return self.codes if is_short and self.of_cells.notna().all() else None
+
+    def of_respondents(self, survey: pd.DataFrame) -> "pd.Series[str]":
+        """Return each respondent's state, from their area if they give no state."""
+        states = _postal_codes(survey, self.column)
+        has_areas = all(list(x.columns).count(self.area) == 1 for x in (survey, self.frame))
+        if states.notna().all() or self.area == self.column or not has_areas:
+            return states
+        pairs = pd.DataFrame({"area": self.frame[self.area], "state": self.of_cells})
+        pairs = pairs.drop_duplicates().drop_duplicates("area", keep=False)
+        state_of = dict(zip(map(level_name, pairs["area"]), pairs["state"], strict=True))
+        areas = respelled(survey[self.area], state_of, "survey").map(level_name)
+        return states.fillna(areas.map(state_of).astype("str"))
+
+    def polled(
+        self, survey: pd.DataFrame, cluster: Sequence[str] = (), weights: Sequence[str] = ()
+    ) -> list[str] | None:
+        """Return the states that a poll was taken in, or None if it stands for the whole frame.
+
+        A sample of the whole misses small states, but reaches the states of most of the people.
+        What a small or clustered one misses by chance counts as reached: by Good and Turing's
+        estimate, that is the share of its sampling units that are alone in their state.
+        """
+        rows = survey.reset_index(drop=True)
+        sample = pd.DataFrame({"state": self.of_respondents(rows), "unit": rows.index, "weight": 1})
+        for name in rows.columns.drop_duplicates(keep=False):
+            if name in weights:
+                sample["weight"] = pd.to_numeric(rows[name], errors="coerce").fillna(1).abs()
+            elif name in cluster and name not in (self.column, self.area):
+                codes = factorized(rows[name], "survey")[0]
+                sample["unit"] = sample["unit"].where(codes < 0, -1 - codes)
+        states = sample[sample["state"].isin(self.codes)].groupby("state")
+        people = _adults()[self.codes] / _adults()[self.codes].sum()
+        weight, units = states["weight"].sum(), states["unit"].nunique()
+        is_meant = weight > STRAY_FRACTION * people[weight.index] * weight.sum()
+        reached = weight.index[is_meant & (states.size() > 1)]
+        if reached.empty or people[reached].sum() + (units == 1).sum() / units.sum() > 1 / 2:
+            return None
+        return list(reached)
+
+    def chosen(
+        self,
+        asked: Names,
+        survey: pd.DataFrame,
+        cluster: Sequence[str] = (),
+        weights: Sequence[str] = (),
+    ) -> list[str] | None:
+        """Return the states that were `asked` for, or else those `polled`. None stands for all."""
+        if asked is None:
+            is_us = len(self.codes) >= FEWEST_US_STATES
+            if states := self.polled(survey, cluster, weights) if is_us else None:
+                _warn(
+                    f"The poll was taken in {listing(states)}, so the estimates are for no other "
+                    "state. To choose, give `states`: postal codes, or 'all'."
+                )
+            return states
+        names = [asked] if isinstance(asked, str) else list(map(str, asked))
+        if names == [ALL_STATES]:
+            return None
+        unknown = [x for x in names if _code_of().get(level_key(x)) not in self.codes]
+        if unknown or not names:
+            raise ConfigError(
+                f"states names {listing(unknown) or 'no state'}, but column {self.column!r} of the "
+                f"frame has {listing(self.codes) or 'no US postal codes'}."
+            )
+        return sorted({_code_of()[level_key(name)] for name in names})
+
+    def frame_in(self, states: list[str]) -> pd.DataFrame:
+        return self.frame[self.of_cells.isin(states).to_numpy()].reset_index(drop=True)
+
+    def survey_in(self, states: list[str], survey: pd.DataFrame) -> pd.DataFrame:
+        """Leave out the respondents of other states, and say so."""
+        own = self.of_respondents(survey)
+        others = (own.notna() & ~own.isin(states)).to_numpy()
+        if others.all():
+            raise ConfigError(
+                f"states names {listing(states)}, but the survey's respondents are all in "
+                f"{listing(sorted(own.unique()))}."
+            )
+        if others.any():
+            _warn(f"{others.sum():,} respondents outside {listing(states)} are left out.")
+        return survey[~others]
+
+
+def in_states(
+    survey: pd.DataFrame, frame: pd.DataFrame, roles: Roles, asked: Names
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the survey and the frame, within the states that are to be estimated."""
+    require(survey, [roles.outcome], "survey")
+    require(frame, roles["area"], "frame")
+    whole, answered = FrameStates(frame, roles["area"][0]), answering(survey, roles.outcome)
+    if states := whole.chosen(asked, answered, roles["cluster"], roles["weights"]):
+        return whole.survey_in(states, survey), whole.frame_in(states)
+    return survey, frame
+
+
+def answering(survey: pd.DataFrame, outcome: str) -> pd.DataFrame:
+    """Return the rows with an answer, since a question may have been asked in a few states."""
+    return survey[as_numbers(survey[outcome], "survey").notna().to_numpy()]
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, StatesWarning, stacklevel=5)
+
+
+def _postal_codes(table: pd.DataFrame, name: str) -> "pd.Series[str]":
+    """Return the state that each row names, if it names one."""
+    if list(table.columns).count(name) != 1:
+        return pd.Series(None, table.index, "str")
+    places, values = factorized(table[name], "table")
+    codes = pd.array([_code_of().get(level_key(str(value))) for value in values], "str")
+    return pd.Series(codes.take(places, allow_fill=True), table.index)
+
+
+@cache
+def _code_of() -> dict[str, str]:
+    """Postal codes by themselves and by name. A number could be the code of any area."""
+    states = us_states()
+    names = map(level_key, [*states["state"], *states["name"]])
+    return dict(zip(names, [*states["state"]] * 2, strict=True))
+
+
+@cache
+def _adults() -> "pd.Series[int]":
+    """Sizes from one census, so that `check` decides as a run does before any frame is built."""
+    ages = pd.read_csv(CONFIG_DIR / "state_ages.csv").drop_duplicates("state", keep="last")
+    return ages.set_index("state")[["18-44", "45-64", "65+"]].sum(axis="columns")

@@ -1,0 +1,1 @@
+"""Predictions become estimates for groups here, with their joint draws."""

@@ -1,0 +1,127 @@
+"""Correcting estimates with results that are known by area."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from poststrat.core.columns import Floats, factor, require
+from poststrat.core.errors import ConfigError
+from poststrat.estimators.components.known_results import known_by_area
+from poststrat.estimators.problem.area_means import Means
+from poststrat.estimators.problem.reversal import refuse_reversed_known
+from poststrat.estimators.results.estimates import Estimates
+from poststrat.estimators.results.groups import RESULT_COLUMNS, Groups
+from poststrat.estimators.results.intervals import summarise
+from poststrat.estimators.results.poststratification import group_means
+from poststrat.multilevel.families import Family
+
+
+def calibrate(estimates: Estimates, known: pd.DataFrame, area: str) -> Estimates:
+    """Shift each area's groups, on the logit scale for shares, to average to its known result.
+
+    Every draw is shifted, so groups keep their uncertainty about how they differ, and an area
+    has none left. Areas that `known` lacks stay as they are.
+
+    Args:
+        estimates: From `estimate_draws` or `Model.poststratify_draws`, by area and any subgroups.
+        known: A row for each area, with its true result in `value`.
+        area: The column of areas.
+
+    Returns:
+        The new estimates. The table's column `uncalibrated` keeps the old ones.
+
+    Example:
+        >>> model = poststrat.fit("vote ~ income + (1 | race) + (1 | state)", survey)
+        >>> votes = model.poststratify_draws(frame, by=["state", "race"])
+        >>> known = poststrat.example("results").query("year == 2024")
+        >>> poststrat.calibrate(votes, known, "state").table
+    """
+    if not isinstance(estimates, Estimates):
+        raise ConfigError("calibrate needs draws: use estimate_draws or poststratify_draws.")
+    family = estimates.record.family
+    if family.has_categories:
+        raise ConfigError("Calibrate one share or mean, such as that of share() or mean().")
+    target = known_by_row(estimates, known, area, "value", family)
+    if estimates.answers is not None:
+        _refuse_reversed(estimates, estimates.answers, area, target)
+    return _averaging_to(estimates, area, target[:, None])
+
+
+def _refuse_reversed(estimates: Estimates, answers: Means, area: str, target: Floats) -> None:
+    """The poll's own means show most in a small poll, and the estimates in a lopsided one."""
+    codes = factor(estimates.table, area, "estimates").codes
+    results = target[np.unique(codes, return_index=True)[1]]
+    point = estimates.table["estimate"].to_numpy(float)
+    modelled = replace(answers, mean=np.where(np.isnan(point), answers.mean, point))
+    for means in (answers, modelled):
+        refuse_reversed_known(means.added_up(codes), results)
+
+
+def matched_to(estimates: Estimates, areas: Estimates, area: str) -> Estimates:
+    """Shift each area's groups to average, draw by draw, to its calibrated estimate."""
+    row = factor(areas.table, area, "estimates").codes.argsort()
+    row = row[factor(estimates.table, area, "estimates").codes]
+    targets = np.column_stack([areas.table["estimate"], areas.draws])
+    return _averaging_to(estimates, area, targets[row])
+
+
+def _averaging_to(estimates: Estimates, area: str, targets: Floats) -> Estimates:
+    """`targets` has a row for each group, and one column or one for the estimate and each draw."""
+    family, has_target = estimates.record.family, ~np.isnan(targets[:, 0])
+    codes = factor(estimates.table, area, "estimates").codes
+    values = np.column_stack([estimates.table["estimate"], estimates.draws])
+    weights = np.where(np.isnan(values[:, 0]), 0, estimates.population)
+    shifted = np.flatnonzero(has_target & (weights > 0))
+    for places in pd.Series(shifted).groupby(codes[shifted]).indices.values():
+        rows = shifted[places]
+        values[rows] = _shifted(values[rows], weights[rows], targets[rows[0]], family)
+    return with_values(estimates, values, has_target)
+
+
+def _shifted(values: Floats, weights: Floats, target: Floats, family: Family) -> Floats:
+    if not family.are_shares or len(values) == 1:
+        return np.asarray(values - np.average(values, 0, weights) + target)
+    logits, low, high = family.link(values), np.full(values.shape[1], -50.0), 50.0
+    for step in high / 2.0 ** np.arange(50):
+        low += step * (np.average(family.inverse(logits + low + step), 0, weights) < target)
+    return family.inverse(logits + low)
+
+
+def known_by_row(
+    estimates: Estimates, known: pd.DataFrame, area: str, name: str, family: Family
+) -> Floats:
+    """The known result of each row's area."""
+    require(estimates.table, [area], "table of estimates")
+    areas = factor(estimates.table, area, "estimates")
+    return known_by_area(known, area, name, areas.labels, family)[areas.codes]
+
+
+def added_up(estimates: Estimates, by: list[str]) -> Estimates:
+    """Calibrated estimates for coarser groups."""
+    table = estimates.table
+    known = table["estimate"].notna()
+    added = {"n": estimates.population * known, "row of the estimates": range(len(table))}
+    groups = Groups(pd.concat([table[by], pd.DataFrame(added)], axis=1), by, 0)
+    values = np.column_stack([table["uncalibrated"], table["estimate"], estimates.draws])
+    whole = [(slice(0, len(table)), np.where(known.to_numpy()[:, None], values, 0))]
+    means = group_means(np.arange(len(table)), groups, whole)
+    respondents = table["respondents"].groupby(groups.of_row).sum(min_count=1).array
+    return groups.estimates(
+        estimates.record,
+        means[:, 2:],
+        respondents,
+        estimate=means[:, 1],
+        uncalibrated=means[:, 0],
+    )
+
+
+def with_values(estimates: Estimates, values: Floats, changed: np.ndarray) -> Estimates:
+    """`values` has the estimate and then the draws. Rows that did not change keep their own."""
+    table = estimates.table.assign(uncalibrated=estimates.table["estimate"])
+    summaries = np.column_stack(
+        [values[:, 0], summarise(values[:, 1:], estimates.record.level)[:, 1:]]
+    )
+    table.loc[changed, list(RESULT_COLUMNS[:4])] = summaries[changed]
+    draws = np.where(changed[:, None], values[:, 1:], estimates.draws)
+    return Estimates(table, draws, estimates.population, estimates.record)

@@ -1,0 +1,160 @@
+"""From predictions for cells to joint draws for groups."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from poststrat.core.columns import Floats, Ints, distinct, totals
+from poststrat.core.counts import count_ratios
+from poststrat.core.progress import progress
+from poststrat.estimators.results.estimates import Estimates
+from poststrat.estimators.results.groups import Groups
+from poststrat.estimators.results.intervals import around
+from poststrat.estimators.results.record import Record
+from poststrat.frames.raking import sum_rows
+from poststrat.multilevel.fitting import one_thread
+from poststrat.multilevel.outcomes.response import Response
+from poststrat.multilevel.prediction.cells import CellPredictions
+from poststrat.multilevel.prediction.separable import Shares, separable_means
+
+Pieces = Iterable[tuple[slice, Floats]]
+
+
+class Predictions(Protocol):
+    """What a fitted method says of a frame's cells."""
+
+    @property
+    def cell_of_row(self) -> Ints: ...
+
+    def draws(self) -> Pieces:
+        """Runs of cells, with a column for each joint draw; or for each category's in turn."""
+
+    def plug_in(self) -> Pieces | None:
+        """The estimates, where they are not the draws' means."""
+
+
+@dataclass(frozen=True)
+class Rescaled:
+    """Predictions from 0 to 1, stretched to run between two ends."""
+
+    fractions: Predictions
+    ends: Floats
+
+    @property
+    def cell_of_row(self) -> Ints:
+        return self.fractions.cell_of_row
+
+    def values(self, fractions: Floats) -> Floats:
+        # In double precision, since the ends may be far from zero.
+        return np.asarray(self.ends[0] + np.ptp(self.ends) * fractions.astype(np.float64))
+
+    def draws(self) -> Pieces:
+        return ((cells, self.values(x)) for cells, x in self.fractions.draws())
+
+    def plug_in(self) -> None:
+        return None
+
+
+def _group_draws(predictions: Predictions, shares: Sequence[Shares]) -> list[Floats]:
+    if isinstance(predictions, Rescaled):
+        return [*map(predictions.values, _group_draws(predictions.fractions, shares))]
+    draws = separable_means(predictions, shares) if isinstance(predictions, CellPredictions) else []
+    return draws or averaged(predictions.draws(), shares)
+
+
+def poststratify(
+    predictions: Predictions, response: Response, groupings: Sequence[Groups], record: Record
+) -> list[Estimates]:
+    """For each grouping, its groups' draws and their summary."""
+    shares = [cell_shares(predictions.cell_of_row, groups) for groups in groupings]
+    with one_thread():
+        point, draws = predictions.plug_in(), _group_draws(predictions, shares)
+        points = [None] * len(shares) if point is None else averaged(point, shares)
+        if draws[0].size and (ratios := count_ratios(groupings[0].frame)).size:
+            _add_doubt_about_counts(
+                draws, predictions, groupings, ratios, len(record.categories or [None])
+            )
+
+    def finished(means: Floats, groups: Groups) -> Floats:
+        if not response.family.has_categories:
+            # A linear model can stray past the ends of a scale, where no group's mean can lie.
+            limits = (0, 1) if response.family.are_shares else response.scores[[0, -1]]
+            means.clip(*limits, out=means)
+        means[groups.population == 0] = np.nan
+        return means.reshape(len(groups) * len(record.categories or [None]), -1)
+
+    results = []
+    for groups, values, estimate in zip(groupings, draws, points, strict=True):
+        exact = {} if estimate is None else {"estimate": finished(estimate, groups)[:, 0]}
+        counts = groups.count_respondents(response)
+        result = groups.estimates(record, finished(values, groups), counts, **exact)
+        table = around(result.table)
+        if response.family.has_categories:
+            # A logit never reaches zero, as a party that did not stand does. But no poll can tell
+            # zero from less than one respondent's worth.
+            table.loc[table["lower"] * response.respondents.sum() < 1, "lower"] = 0
+        result.table[["lower", "upper"]] = table[["lower", "upper"]]
+        results.append(result)
+    return results
+
+
+def _add_doubt_about_counts(
+    draws: list[Floats],
+    predictions: Predictions,
+    groupings: Sequence[Groups],
+    ratios: Floats,
+    categories: int,
+) -> None:
+    """Each draw moves as its groups would under one of the frame's other possible counts."""
+    pieces = (x.reshape(len(x), categories, -1).mean(axis=2) for _, x in predictions.draws())
+    of_row = np.concatenate(list(pieces))[predictions.cell_of_row]
+    for values, groups in zip(draws, groupings, strict=True):
+        moves = np.zeros((len(groups), categories, ratios.shape[1]))
+        for index, people in enumerate(groups.counts * ratio for ratio in ratios.T):
+            sizes = np.bincount(groups.of_row, people, len(groups))[:, None]
+            sums = sum_rows(people[:, None] * of_row, groups.of_row, len(groups))
+            np.divide(sums, sizes, out=moves[..., index], where=sizes > 0)
+        moves = (moves - moves.mean(axis=2, keepdims=True)).take(
+            range(values.shape[1] // categories), axis=2, mode="wrap"
+        )
+        values += (moves - moves.mean(axis=2, keepdims=True)).reshape(values.shape)
+
+
+def cell_shares(cell_of_row: Ints, groups: Groups) -> Shares:
+    pair, example = distinct([cell_of_row, groups.of_row], len(cell_of_row))
+    cell, group = cell_of_row[example], groups.of_row[example]
+    population = np.where(groups.population > 0, groups.population, np.inf)
+    share = totals(pair, groups.counts, len(example)) / population[group]
+    return Shares(cell, group, share, len(groups))
+
+
+def averaged(pieces: Pieces, shares: Sequence[Shares]) -> list[Floats]:
+    """Average the cells within the groups of each grouping."""
+    results = [np.empty((each.groups, 0)) for each in shares]
+    for cells, values in progress(pieces, "Blocks of cells"):
+        if not cells.start:
+            results = [np.zeros((each.groups, values.shape[1])) for each in shares]
+        for result, (cell, group, share, _) in zip(results, shares, strict=True):
+            pairs = slice(*cell.searchsorted([cells.start, cells.stop]))
+            present, row = np.unique(group[pairs], return_inverse=True)
+            column = cell[pairs] - cells.start
+            result[present] += _weighted_rows(row, column, share[pairs], len(present), values)
+    return results
+
+
+def group_means(cell_of_row: Ints, groups: Groups, pieces: Pieces) -> Floats:
+    """`averaged`, for one grouping. A group with nobody in it has no average."""
+    (means,) = averaged(pieces, [cell_shares(cell_of_row, groups)])
+    means[groups.population == 0] = np.nan
+    return means
+
+
+def _weighted_rows(row: Ints, column: Ints, share: Floats, rows: int, values: Floats) -> Floats:
+    if values.shape[1] < rows:
+        sums = [np.bincount(row, share * each[column], rows) for each in values.T]
+        return np.column_stack(sums).astype(np.float64)
+    weights = np.zeros((rows, len(values)), values.dtype)
+    weights[row, column] = share
+    return weights @ values

@@ -1,0 +1,59 @@
+"""What a result says of how it was made. Users read it as `table.attrs`."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from poststrat.estimators.results.intervals import DEFAULT_LEVEL, interval_ends
+from poststrat.multilevel.families import Family
+from poststrat.multilevel.outcomes.response import Response
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What the checks found in a survey and frame."""
+
+    left_out: dict[str, int] = field(default_factory=dict)  # respondents who lack each column
+    unsampled: dict[str, list[str]] = field(default_factory=dict)  # levels with no respondent
+    unweighted_polls: list[str] | None = None
+
+
+@dataclass(frozen=True)
+class Record:
+    """A field that is None does not apply, and is left out of `attrs`."""
+
+    family: Family
+    level: float = DEFAULT_LEVEL
+    categories: list[Any] | None = None
+    scores: list[float] | None = None  # of the categories, where they are ordered
+    method: str | None = None
+    seed: int | None = None
+    roles: dict[str, list[str]] = field(default_factory=dict)
+    inputs: Inputs = field(default_factory=Inputs)
+    modelled_interactions: list[str] | None = None
+    formula: str | None = None
+    details: dict[str, Any] = field(default_factory=dict)  # the method's own, such as its sampler
+    intervals: str | None = None  # which errors they allow for
+    projected_from: str | None = None  # the level that the survey records, if it is coarser
+    states: list[str] | None = None  # of the United States, if they fall short of the nation
+    contradicted: list[str] | None = None  # areas whose own respondents do not bear them out
+    calibrated_to: str | None = None
+    carry: float | None = None
+
+    @classmethod
+    def of(cls, response: Response, level: float) -> "Record":
+        interval_ends(level)
+        if not response.family.has_categories:
+            return cls(response.family, level)
+        scores = response.scores.tolist() if response.family.is_ordered else None
+        return cls(response.family, level, response.categories, scores)
+
+    def as_attrs(self) -> dict[Any, Any]:
+        flat: dict[str, Any] = {}
+        for name in (each.name for each in fields(self)):
+            value = getattr(self, name)
+            if isinstance(value, Inputs):
+                flat |= vars(value)
+            else:
+                flat |= value if name == "details" else {name: value}
+        flat["family"] = self.family.name
+        return {name: value for name, value in flat.items() if value is not None}

@@ -1,1 +1,0 @@
-"""Ornstein's stacked regression and poststratification."""

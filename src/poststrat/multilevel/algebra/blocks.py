@@ -1,0 +1,111 @@
+"""Linear algebra for the Hessian of the effects, in time linear in the number of areas.
+
+The upper triangle is stored flat: the border's columns, row by row, and then the blocks.
+
+    | B1       C1 |
+    |    B2    C2 |    as    C1 C2 G B1 B2
+    |          G  |
+"""
+
+import numpy as np
+from scipy import sparse
+
+from poststrat.core.columns import Floats, Ints, distinct
+from poststrat.multilevel.algebra.layout import Component, Layout
+
+# From this many cells, it pays to add up those with the same crossed levels before pairing them.
+MANY_CELLS = 5000
+
+
+class BlockSystem(Layout):
+    """The design of the effects, with a row for each cell."""
+
+    def __init__(self, terms: list[Component], fixed: Floats, field: int | None = None) -> None:
+        cells, slopes = fixed.shape
+        super().__init__(terms, slopes, field)
+        self.fixed, self._fixed_columns = fixed, slice(self.border - slopes, self.border)
+        self.corner = slice(self.local * self.border, self.size * self.border)
+
+        slot = np.empty((cells, len(terms) + slopes), dtype=np.int32)
+        values, multiplied = np.ones(slot.shape), []
+        for position, (index, slots) in enumerate(self.slots.items()):
+            slot[:, position] = slots[terms[index].codes]
+            if terms[index].values is not None:
+                values[:, position] = terms[index].values
+                multiplied.append(position)
+        slot[:, len(terms) :] = np.arange(self.size)[self.fixed_slots]
+        values[:, len(terms) :] = fixed
+        self.design = _fixed_width_rows(values, slot, self.size)
+        self.design_transposed = self.design.T
+
+        # Where a slot's row starts within its own block, or within G, and its column there.
+        start = np.arange(self.size, dtype=np.int32) * self.border
+        column = np.arange(-self.local, self.border, dtype=np.int32)
+        for rows, entries, width in self.batches:
+            start[rows] = self.size * self.border + np.arange(entries.start, entries.stop, width)
+            column[rows] = np.arange(rows.stop - rows.start) % width
+        self._start, self._column = start, column
+        self.diagonal = (start + column).astype(np.intp)
+
+        def pairs(rows: Ints | slice, first: Ints, second: Ints) -> sparse.csr_array:
+            """For some rows, the entries that their pairs of terms add to."""
+            nested, own = self.nested_terms, slot[rows]
+            starts = np.hstack([own * np.int32(self.border), start[own[:, :nested]]])
+            entry = starts.take(first + own.shape[1] * (second < nested), 1)
+            entry += column[own].take(second, 1)
+            products = np.ones(entry.shape)
+            if multiplied:
+                products = values[rows].take(first, 1) * values[rows].take(second, 1)
+            return _fixed_width_rows(products, entry, self.entries)
+
+        first, second = np.triu_indices(len(terms))
+        self._crossed: tuple[Ints, sparse.csr_array] | None = None
+        if cells >= MANY_CELLS:
+            crossed, keys = first >= self.nested_terms, [*slot.T[self.nested_terms : len(terms)]]
+            for position in multiplied:
+                if position >= self.nested_terms:
+                    keys.append(np.unique(values[:, position], return_inverse=True)[1])
+            kind, example = distinct(keys, cells)
+            self._crossed = kind, pairs(example, first[crossed], second[crossed])[:, self.corner]
+            first, second = first[~crossed], second[~crossed]
+        self._pairs = pairs(slice(None), first, second)
+        self._pairs_transposed = self._pairs.T
+
+    def entry(self, first: Ints, second: Ints) -> Ints:
+        """Where pairs of slots are stored, if both are in one block or both in the border."""
+        low, high = np.minimum(first, second), np.maximum(first, second)
+        return np.asarray(self._start[low] + self._column[high], np.intp)
+
+    def border_columns(self, stored: Floats) -> Floats:
+        return stored[: self.size * self.border].reshape(self.size, self.border)
+
+    def curvature(self, weight: Floats) -> Floats:
+        """A'WA in the stored form."""
+        stored: Floats = self._pairs_transposed @ weight
+        if self._crossed:
+            kind, pairs = self._crossed
+            stored[self.corner] += pairs.T @ np.bincount(kind, weight)
+        if self.fixed.shape[1]:
+            slopes = self.design_transposed @ (weight[:, None] * self.fixed)
+            self.border_columns(stored)[:, self._fixed_columns] = slopes
+        return stored
+
+    def leverage(self, inverse: Floats) -> Floats:
+        """The variance of each cell's linear predictor, from `Cholesky.inverse`."""
+        halved = inverse.copy()
+        halved[self.diagonal[: self.fixed_slots.start]] *= 0.5
+        half: Floats = self._pairs @ halved
+        if self._crossed:
+            kind, pairs = self._crossed
+            half += (pairs @ halved[self.corner])[kind]
+        if self.fixed.shape[1]:
+            slopes = self.border_columns(halved)[:, self._fixed_columns]
+            slopes[self.fixed_slots] *= 0.5
+            half += np.einsum("ij,ij->i", self.design @ slopes, self.fixed)
+        return 2 * half
+
+
+def _fixed_width_rows(values: Floats, columns: np.ndarray, size: int) -> sparse.csr_array:
+    rows, width = columns.shape
+    starts = np.arange(rows + 1, dtype=sparse.get_index_dtype(maxval=values.size)) * width
+    return sparse.csr_array((values.ravel(), columns.ravel(), starts), shape=(rows, size))

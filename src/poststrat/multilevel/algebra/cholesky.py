@@ -1,0 +1,131 @@
+"""Factoring the Hessian of the effects: its blocks first, then any map, and then the border."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack
+
+from poststrat.core.columns import Floats
+from poststrat.multilevel.algebra.blocks import BlockSystem
+from poststrat.multilevel.algebra.field import FieldFactor, upper_factor
+from poststrat.multilevel.structures.precision import Precision
+
+# Blocks up to this wide are factored all at once, a column at a time.
+WIDEST_BY_COLUMNS = 12
+
+
+class Inverse(NamedTuple):
+    """The entries of inv(H) that the stored form has room for."""
+
+    stored: Floats
+    field_trace: float  # the rest of the trace of precision x inv(H): that of a map's neighbours
+
+
+class Cholesky:
+    """The factor U of H = curvature + precision = U'U. `border` is its last block."""
+
+    def __init__(self, system: BlockSystem, curvature: Floats, precision: Precision) -> None:
+        self._system, border, start = system, system.border, system.corner.start
+        cross, rest = curvature[:start].reshape(-1, border), curvature[start:].copy()
+        precision.add_to(rest)
+        schur, blocks = rest[: border**2].reshape(border, border), rest[border**2 :]
+        self._coupling, self._whiten, pivots = np.empty(cross.shape), [], np.empty(system.local)
+        for rows, entries, width in system.batches:
+            # The blocks' factors are kept inverted: NumPy has no batched triangular solve.
+            whiten = _inverse_factors(blocks[entries].reshape(-1, width, width))
+            _per_block(whiten, cross[rows], self._coupling[rows])
+            self._whiten.append(whiten)
+            pivots[rows] = whiten.diagonal(0, 1, 2).ravel()
+        self.half_logdet = -float(np.log(pivots).sum())
+        self._field: FieldFactor | None = None
+        if precision.prior.field is not None:
+            # An area's effect is last in its block, so whitening the blocks only rescales it.
+            self._areas, strips = precision.prior.field
+            scale = pivots[self._areas]
+            values = precision.of_neighbours * scale[strips.first] * scale[strips.second]
+            self._field = FieldFactor(strips, values)
+            self._coupling[self._areas] = self._field.forward(self._coupling[self._areas])
+            self.half_logdet += self._field.half_logdet
+        schur -= self._coupling.T @ self._coupling
+        self.border = upper_factor(schur)
+        self.half_logdet += float(np.log(self.border.diagonal()).sum())
+
+    def forward(self, right: Floats) -> Floats:
+        """Solve U'x = right."""
+        local, result = self._system.local, np.empty(right.shape)
+        for batch, whiten in zip(self._system.batches, self._whiten, strict=True):
+            _per_block(whiten, right[batch.rows], result[batch.rows])
+        if self._field:
+            result[self._areas] = self._field.forward(result[self._areas])
+        rest = right[local:] - self._coupling.T @ result[:local]
+        result[local:] = lapack.dtrtrs(self.border, rest, trans=1)[0]
+        return result
+
+    def backward(self, right: Floats) -> Floats:
+        """Solve Ux = right. Standard normal columns come back with covariance inv(H)."""
+        local = self._system.local
+        return self.given_border(right[:local], lapack.dtrtrs(self.border, right[local:])[0])
+
+    def given_border(self, right: Floats, border: Floats) -> Floats:
+        """`backward`, from the blocks' rows of `right` and the border's part of the solution."""
+        result = np.empty((self._system.size, *right.shape[1:]))
+        result[self._system.local :] = border
+        self._unwhiten(right - self._coupling @ border, result)
+        return result
+
+    def _unwhiten(self, rows: Floats, into: Floats) -> None:
+        if self._field:
+            rows[self._areas] = self._field.backward(rows[self._areas])
+        for batch, whiten in zip(self._system.batches, self._whiten, strict=True):
+            _per_block(whiten.mT, rows[batch.rows], into[batch.rows])
+
+    def solve(self, right: Floats) -> Floats:
+        """Solve Hx = right."""
+        return self.backward(self.forward(right))
+
+    def inverse(self) -> Inverse:
+        system, stored = self._system, np.empty(self._system.entries)
+        cross, blocks = system.border_columns(stored), stored[system.corner.stop :]
+        root = lapack.dtrtri(self.border)[0]
+        of_border = np.matmul(root, root.T, out=cross[system.local :])
+        coupling = self._coupling.copy() if self._field else self._coupling
+        solved, spread, trace = np.empty(coupling.shape), np.ones(system.local), 0.0
+        self._unwhiten(coupling, solved)
+        np.matmul(solved, -of_border, out=cross[: system.local])
+        if self._field:
+            spread[self._areas] = self._field.inverse_diagonal()
+            before, after = (x[self._areas] @ root for x in (self._coupling, coupling))
+            trace = float((1 - spread).sum() + (before**2 - after**2).sum())
+        for (rows, entries, width), whiten in zip(system.batches, self._whiten, strict=True):
+            shape = (-1, width, system.border)
+            if width == 1:
+                own = whiten.ravel() ** 2 * spread[rows]
+                blocks[entries] = own - np.einsum("ij,ij->i", cross[rows], solved[rows])
+            else:
+                own = (whiten.mT * spread[rows].reshape(-1, 1, width)) @ whiten
+                through_border = cross[rows].reshape(shape) @ solved[rows].reshape(shape).mT
+                blocks[entries] = (own - through_border).ravel()
+        return Inverse(stored, trace)
+
+
+def _per_block(matrices: Floats, rows: Floats, into: Floats) -> None:
+    shape = len(matrices), matrices.shape[1], -1
+    product = np.multiply if shape[1] == 1 else np.matmul
+    product(matrices, rows.reshape(shape), out=into.reshape(shape))
+
+
+def _inverse_factors(upper: Floats) -> Floats:
+    count, width, _ = upper.shape
+    if width == 1:
+        return 1 / np.sqrt(upper)
+    if width > WIDEST_BY_COLUMNS:
+        return np.array([lapack.dtrtri(upper_factor(block))[0].T for block in upper])
+    # Elimination turns [B | I] into [U | inv(U')]. LAPACK would spend its time on the calls.
+    both = np.zeros((width, 2 * width, count))
+    both[:, :width] = upper.transpose(1, 2, 0)
+    for step in range(width):
+        both[step, width + step] = 1
+        row = both[step, step : width + step + 1]
+        row /= np.sqrt(row[0])
+        both[step + 1 :, step + 1 : width + step + 1] -= row[1 : width - step, None] * row[1:]
+    return np.ascontiguousarray(both[:, width:].transpose(2, 0, 1))

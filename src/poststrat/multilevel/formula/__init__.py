@@ -1,0 +1,1 @@
+"""Formulas are read here into fixed effects and random terms."""

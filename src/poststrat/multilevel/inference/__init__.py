@@ -1,0 +1,1 @@
+"""These modules find the maximum of the likelihood, and sample the posterior."""

@@ -1,0 +1,1 @@
+"""A survey's answers become the rows of a likelihood here."""

@@ -1,0 +1,191 @@
+"""Likelihoods over cells of respondents who share every predictor."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from poststrat.core.columns import Floats, Ints, totals
+from poststrat.core.errors import DataError
+from poststrat.multilevel.outcomes.response import Response
+
+_NODES, _NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(4)
+
+
+class Expansion(NamedTuple):
+    """The log-likelihood and its derivatives in each cell's linear predictor."""
+
+    loglik: float
+    score: Floats
+    weight: Floats  # minus the second derivative
+    mean: Floats
+
+
+@dataclass(frozen=True)
+class Binomial:
+    size: Floats
+    successes: Floats
+    log_constant: float
+    offset: Floats | float = 0.0
+    center = 0.0
+    scale = 1.0
+    own_variances = 0
+    is_quadratic = False
+
+    @property
+    def binomial(self) -> "Binomial":
+        """The rows that are binomial."""
+        return self
+
+    def expand(self, predictor: Floats, variances: Floats) -> Expansion:
+        of_rows, score, weight, mean = self.by_row(predictor)
+        return Expansion(float(of_rows.sum()) + self.log_constant, score, weight, mean)
+
+    def by_row(self, predictor: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """As `expand`, with each row's own log-likelihood. Rows run along the last axis."""
+        predictor = predictor + self.offset
+        magnitude = np.abs(predictor)
+        odds = np.exp(-magnitude)  # of the less likely answer, so it cannot overflow
+        likelier = 1 / (1 + odds)
+        mean = 0.5 + np.copysign(likelier - 0.5, predictor)
+        log_partition = 0.5 * (predictor + magnitude) - np.log(likelier)
+        return (
+            self.successes * predictor - self.size * log_partition,
+            self.successes - self.size * mean,
+            self.size * odds * likelier**2,
+            mean,
+        )
+
+    def expected(self, mean: Floats, variance: Floats) -> Floats:
+        """Each row's log-likelihood, score and weight, averaged over a normal predictor."""
+        spread, total = np.sqrt(np.maximum(variance, 0)), np.zeros((3, *mean.shape))
+        for node, share in zip(_NODES, _NODE_WEIGHTS / _NODE_WEIGHTS.sum(), strict=True):
+            for part, values in zip(total, self.by_row(mean + node * spread), strict=False):
+                part += share * values
+        return total
+
+    def shifted(self, offset: Floats) -> "Binomial":
+        """With a known part of each cell's linear predictor."""
+        return replace(self, offset=self.offset + offset)
+
+    def weight_slope(self, at: Expansion) -> Floats:
+        return at.weight * (1 - 2 * at.mean)
+
+    def own_gradient(self, at: Expansion, determined: float, variances: Floats) -> list[float]:
+        return []
+
+    def null_predictor(self) -> float:
+        share = self.successes.sum() / self.size.sum()
+        return float(np.log(share / (1 - share)))
+
+
+@dataclass(frozen=True)
+class Gaussian:
+    """On the standardised outcome. Its residual variance is the last of the model's variances."""
+
+    size: Floats
+    mean: Floats
+    within: float  # the sum of squares around the cell means
+    center: float
+    scale: float
+    own_variances = 1
+    is_quadratic = True
+
+    def expand(self, predictor: Floats, variances: Floats) -> Expansion:
+        residual, weight = self.mean - predictor, self.size / variances[-1]
+        score = weight * residual
+        normaliser = self.size.sum() * np.log(2 * np.pi * variances[-1] * self.scale**2)
+        squares = self.within / variances[-1] + score @ residual
+        return Expansion(float(-0.5 * (normaliser + squares)), score, weight, predictor)
+
+    def shifted(self, offset: Floats) -> "Gaussian":
+        return replace(self, mean=self.mean - offset)
+
+    def weight_slope(self, at: Expansion) -> Floats:
+        return np.zeros_like(at.weight)
+
+    def own_gradient(self, at: Expansion, determined: float, variances: Floats) -> list[float]:
+        """The marginal log-likelihood's slope in the residual variance, given how many effects the
+        data determine."""
+        squares = self.within / variances[-1] + at.score @ (self.mean - at.mean)
+        return [0.5 * (squares + determined - self.size.sum()) / variances[-1]]
+
+    def null_predictor(self) -> float:
+        return 0.0 if self.center else float(self.size @ self.mean / self.size.sum())
+
+
+@dataclass(frozen=True)
+class Cumulative:
+    """Ordered answers, as a binomial likelihood with further rows.
+
+    With s the logistic curve, an answer between the cuts a and b has the chance
+    s(x - a) s(b - x) (1 - exp(a - b)). So it is a success at the cut below it and a failure at the
+    cut above, times a factor in the gap between the two. The gaps are the last rows.
+    """
+
+    binomial: Binomial  # a row for each cell and cut
+    between: Floats  # the respondents in each category but the first and last
+    least_gap: Floats  # below it a parabola stands in, so that crossed cuts are merely unlikely
+    gap_offset: Floats | float = 0.0
+    center = 0.0
+    scale = 1.0
+    own_variances = 0
+    is_quadratic = False
+
+    @property
+    def size(self) -> Floats:
+        return self.binomial.size
+
+    def expand(self, predictor: Floats, variances: Floats) -> Expansion:
+        at = self.binomial.expand(predictor[: len(self.size)], variances)
+        given = predictor[len(self.size) :] + self.gap_offset
+        gap = given.clip(self.least_gap, 50)
+        ratio, short = 1 / np.expm1(gap), np.minimum(given - gap, 0)
+        score, weight = self.between * ratio, self.between * ratio * (1 + ratio)
+        loglik = short @ (score - weight * short / 2) - self.between @ np.log1p(ratio)
+        # The last is what `weight_slope` needs in the place of a mean.
+        of_gaps = score - weight * short, weight, np.where(short < 0, 0.5, 1 + ratio)
+        return Expansion(at.loglik + loglik, *map(np.append, at[1:], of_gaps))
+
+    def shifted(self, offset: Floats) -> "Cumulative":
+        of_cuts, of_gaps = np.split(offset, [len(self.size)])
+        return replace(
+            self, binomial=self.binomial.shifted(of_cuts), gap_offset=self.gap_offset + of_gaps
+        )
+
+    def weight_slope(self, at: Expansion) -> Floats:
+        return self.binomial.weight_slope(at)
+
+    def own_gradient(self, at: Expansion, determined: float, variances: Floats) -> list[float]:
+        return []
+
+
+Likelihood = Binomial | Gaussian | Cumulative
+
+
+def collapse(
+    response: Response, cell: Ints, cells: int, *, centered: bool, least_noise: float = 0.0
+) -> Binomial | Gaussian:
+    """Reduce the rows to sufficient statistics. Only a model with an intercept is `centered`.
+
+    `least_noise` is a share of a continuous outcome's variance to add within the cells.
+    """
+    row_size = response.weight * response.respondents
+    size = totals(cell, row_size, cells)
+    total = totals(cell, response.weight * response.total, cells)
+    if response.family.are_shares:
+        return Binomial(size, total, response.log_constant)
+    overall = total.sum() / size.sum()
+    mean = np.divide(total, size, out=np.full(cells, overall), where=size > 0)
+    deviation = response.total / response.respondents - mean[cell]
+    within = totals(cell, row_size * deviation**2, cells).sum()
+    within += least_noise * (within + size @ (mean - overall) ** 2)
+    if within < 1e-20 * (total @ mean) and response.respondents.max() > 1:
+        raise DataError(
+            "With counts=, the respondents in a row all gave that row's answer. These rows look "
+            "like cell means, which hide the spread of answers: give the respondents' own."
+        )
+    scale = float(np.sqrt((within + size @ (mean - overall) ** 2) / (size.sum() - 1)))
+    scale = scale or 1.0  # the answers outside a held-out fold may all agree
+    center = float(overall) if centered else 0.0
+    return Gaussian(size, (mean - center) / scale, float(within) / scale**2, center, scale)

@@ -1,0 +1,78 @@
+"""The rows of a likelihood: one for each cell, or for an ordered outcome one for each cut."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import logit
+
+from poststrat.core.columns import Floats, Ints, distinct, totals
+from poststrat.multilevel.algebra.layout import Component
+from poststrat.multilevel.outcomes.likelihood import Binomial, Cumulative, Likelihood, collapse
+from poststrat.multilevel.outcomes.response import Response
+
+# Of the gap between two cuts that their category's share implies.
+LEAST_GAP_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class Rows:
+    """An ordered outcome has no intercept, and its `cuts` follow the other coefficients.
+
+    Their values here are those of the sample as a whole.
+    """
+
+    likelihood: Likelihood
+    cell: Ints | None = None  # of each row that is no gap
+    cut: Ints | None = None
+    cuts: Floats | None = None
+    loading: Floats | None = None  # of each cell, where its linear predictor is multiplied
+
+    @classmethod
+    def of(
+        cls, response: Response, cell: Ints, cells: int, centered: bool, least_noise: float = 0.0
+    ) -> "Rows":
+        if not response.family.is_ordered:
+            likelihood = collapse(response, cell, cells, centered=centered, least_noise=least_noise)
+            if response.loading is None:
+                return cls(likelihood)
+            return cls(likelihood, loading=response.loading[distinct([cell], len(cell))[1]])
+        count = len(response.scores)
+        people = response.weight * response.respondents
+        sizes = totals(cell * count + response.category, people, cells * count).reshape(
+            cells, count
+        )
+        either = sizes[:, :-1] + sizes[:, 1:]
+        row_cell, cut = np.nonzero(either)
+        overall = sizes.sum(axis=0)
+        cuts = logit(overall.cumsum()[:-1] / overall.sum())
+        at_cuts = Binomial(either[row_cell, cut], sizes[row_cell, cut + 1], 0.0)
+        ordered = Cumulative(at_cuts, overall[1:-1], LEAST_GAP_SHARE * np.diff(cuts))
+        return cls(ordered, row_cell, cut, cuts)
+
+    def component(self, of_cells: Component) -> Component:
+        if self.loading is not None:
+            values = 1 if of_cells.values is None else of_cells.values
+            return of_cells._replace(values=self.loading * values)
+        if self.cell is None or self.cuts is None:
+            return of_cells
+        # A gap's row borrows the first cell's levels, and multiplies them by zero.
+        cell = np.append(self.cell, np.zeros(len(self.cuts) - 1, np.intp))
+        values = (np.arange(len(cell)) < len(self.cell)).astype(float)
+        values *= 1 if of_cells.values is None else of_cells.values[cell]
+        return of_cells._replace(codes=of_cells.codes[cell], values=values)
+
+    def matrix(self, of_cells: Floats) -> Floats:
+        if self.cuts is None:
+            return of_cells if self.loading is None else self.loading[:, None] * of_cells
+        one, slopes = np.eye(len(self.cuts)), of_cells[self.cell, 1:]
+        gaps = np.diff(one, axis=0)
+        return np.block([[slopes, -one[self.cut]], [np.zeros((len(gaps), slopes.shape[1])), gaps]])
+
+    def coefficients(
+        self, of_columns: Floats | float, count: int, of_cuts: Floats | float | None
+    ) -> Floats:
+        """A value for each column of `matrix`, from those for the `count` columns of the cells."""
+        values = np.broadcast_to(of_columns, count)
+        if self.cuts is None or of_cuts is None:
+            return np.array(values)
+        return np.append(values[1:], np.broadcast_to(of_cuts, len(self.cuts)))

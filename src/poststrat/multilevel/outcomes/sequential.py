@@ -1,0 +1,150 @@
+"""An ordered answer as a sequential logit, whose choices are fitted together.
+
+The scale is halved again and again, and each halving is a yes/no choice. The model's own terms move
+all the choices as they would move a cumulative logit. Further terms let a group favour the ends, or
+any one answer. Their sizes are estimated, so proportional odds hold as far as the poll allows.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, logit
+
+from poststrat.core.columns import Floats
+from poststrat.multilevel.families import BINOMIAL
+from poststrat.multilevel.formula.parsing import Formula
+from poststrat.multilevel.formula.terms import Term, complete_terms
+from poststrat.multilevel.outcomes.response import Response
+
+CHOICE, SPREAD, ALONE = "(choice)", "(spread)", "(choice alone)"
+# What no respondent can show moves the whole scale, and each choice by this much besides.
+OWN_TO_A_CHOICE = 0.5
+_STEP = 1e-4
+
+
+class Split(NamedTuple):
+    """Two sets of categories, by their places."""
+
+    yes: list[int]
+    no: list[int]
+
+    def response(self, whole: Response) -> Response:
+        says_yes = np.isin(whole.category, self.yes)
+        binary = replace(whole, family=BINOMIAL, total=says_yes * whole.respondents, labels=None)
+        return binary.where(self.concerns(whole))
+
+    def concerns(self, whole: Response) -> np.ndarray:
+        return np.isin(whole.category, self.yes + self.no)
+
+    def name(self, whole: Response) -> str:
+        yes, no = (", ".join(str(whole.categories[x]) for x in side) for side in self)
+        return f"{yes} vs {no}"
+
+
+def splits(response: Response) -> list[Split]:
+    """Ordered categories are halved again and again. Of unordered ones, the rarest is parted from
+    the rest each time, so that the large ones are set against each other directly."""
+    sizes = np.bincount(response.category, response.respondents)
+    if not response.family.is_ordered:
+        rising = np.argsort(sizes, kind="stable").tolist()
+        return [Split(rising[k : k + 1], rising[k + 1 :]) for k in range(len(rising) - 1)]
+    found, pending = [], [list(range(len(sizes)))]
+    while pending:
+        if len(run := pending.pop()) > 1:
+            cut = int(np.abs(sizes[run].cumsum()[:-1] - sizes[run].sum() / 2).argmin()) + 1
+            found.append(Split(run[cut:], run[:cut]))
+            pending += found[-1]
+    return found
+
+
+@dataclass(frozen=True)
+class Choice:
+    """How far a split's logit moves as the whole scale rises, and as it spreads to its ends."""
+
+    index: int
+    loading: float
+    spread: float
+
+    @property
+    def name(self) -> str:
+        return str(self.index)
+
+    @property
+    def numbers(self) -> dict[str, float]:
+        """The loading multiplies every term, so these are divided by it."""
+        return {SPREAD: self.spread / self.loading, ALONE: 1 / self.loading}
+
+    @property
+    def columns(self) -> dict[str, str | float]:
+        return {CHOICE: self.name, **self.numbers}
+
+
+def choices(response: Response, halves: Sequence[Split]) -> list[Choice]:
+    """From a cumulative logit of the whole sample. The first has a loading of one."""
+    sizes = np.bincount(response.category, response.respondents)
+    cuts = logit(sizes.cumsum()[:-1] / sizes.sum())
+
+    def sides(cuts: Floats) -> Floats:
+        shares = np.diff(expit(cuts), prepend=0, append=1)
+        return np.array([[shares[side].sum() for side in half] for half in halves]).T
+
+    def slopes(direction: Floats | float) -> Floats:
+        yes, no = np.log(sides(cuts - _STEP * direction) / sides(cuts + _STEP * direction))
+        return np.asarray((yes - no) / (2 * _STEP))
+
+    loadings, spreads, information = slopes(1.0), slopes(cuts), 1 / (1 / sides(cuts)).sum(axis=0)
+    spreads -= loadings * (information * loadings @ spreads) / (information @ loadings**2)
+    return [Choice(k, *x) for k, x in enumerate(zip(loadings, spreads, strict=True))]
+
+
+def stacked(response: Response, halves: Sequence[Split], steps: Sequence[Choice]) -> Response:
+    """A yes/no row for each respondent and each choice that led to their answer."""
+    concerned = np.array([half.concerns(response) for half in halves])
+    step, row = np.nonzero(concerned)
+    says_yes = np.array([np.isin(response.category, half.yes) for half in halves])[concerned]
+    columns = {x: np.array([y.columns[x] for y in steps])[step] for x in steps[0].columns}
+    return Response(
+        response.rows.iloc[row].assign(**columns).reset_index(drop=True),
+        BINOMIAL,
+        says_yes * response.respondents[row],
+        response.respondents[row],
+        response.weight[row],
+        0.0,
+        loading=np.array([each.loading for each in steps])[step],
+    )
+
+
+def departures(
+    formula: Formula, area: str, places: Collection[str], unpredicted: Collection[str], count: int
+) -> tuple[Term, ...]:
+    """The terms by which a model with `count` choices may depart from proportional odds.
+
+    A trait, a time or an `area` has respondents enough to show any pattern of answers. Other groups
+    can show only whether they favour the ends.
+    """
+    terms = [Term((CHOICE,))]
+    terms += [
+        Term((CHOICE,), (x,), is_centred=True, pool="slopes by choice") for x in formula.fixed
+    ]
+    for term in formula.random if count > 1 else ():
+        group = set(term.group)
+        if term.slopes or term.structure == "car" or group & set(unpredicted):
+            continue
+        own = replace(term, group=(CHOICE, *term.group), multiplier=((ALONE,),))
+        is_of_places, is_of_time = group & set(places), group & set(formula.times)
+        if not is_of_places and not is_of_time:
+            terms.append(replace(own, pool="traits by choice" if len(group) == 1 else "pairs"))
+        elif len(group) == 1 and is_of_time:
+            terms.append(own)
+        else:
+            pool = "spread over time" if is_of_time else "spread" if len(group) > 1 else ""
+            terms.append(replace(term, multiplier=((SPREAD,),), pool=pool))
+            terms += [own] * (term.group == (area,) and count > 2)
+    return complete_terms([*formula.random, *terms])[len(formula.random) :]
+
+
+def without_departures(formula: Formula) -> Formula:
+    own = (term for term in formula.random if not {CHOICE, SPREAD} & set(term.columns))
+    return replace(formula, random=tuple(own))

@@ -1,0 +1,1 @@
+"""A fit's draws become predictions for the cells of a frame here."""

@@ -1,0 +1,243 @@
+"""Predicting the cells of a frame, a few at a time."""
+
+from collections.abc import Collection, Iterator, Sequence
+from copy import copy
+from dataclasses import replace
+from functools import cached_property, partial
+
+import numpy as np
+import pandas as pd
+
+from poststrat.core.columns import Factor, Floats, Ints, distinct, require, totals
+from poststrat.core.errors import ConfigError, DataError, listing
+from poststrat.core.missing_codes import refuse_census_codes, refuse_missing_codes
+from poststrat.multilevel.design import Cells, find_cells
+from poststrat.multilevel.draws import Draws
+from poststrat.multilevel.fitting import Fit
+from poststrat.multilevel.formula.parsing import CLUSTER_WEIGHT
+from poststrat.multilevel.ordering import population_ranks
+from poststrat.multilevel.outcomes.sequential import CHOICE, OWN_TO_A_CHOICE, Choice
+from poststrat.multilevel.prediction.frame_effects import FrameEffects
+from poststrat.multilevel.prediction.houses import Houses
+from poststrat.multilevel.prediction.predictor import Predictor, Table, merged
+from poststrat.multilevel.prediction.unseen import Population, Unseen
+from poststrat.multilevel.weighting import cluster_weight_error
+
+PIECE_VALUES = 2**18
+# Past this many cells x draws, shares are worked out in single precision, as effects are stored.
+MANY_VALUES = 2**23
+# Keeps a product of a few tables' odds finite; a share this extreme is 0 or 1 anyway.
+LARGEST_LOGIT = 80.0
+# In standard deviations of the survey's values.
+MAX_EXTRAPOLATION = 50
+
+Pieces = Iterator[tuple[slice, Floats]]
+
+
+def flattening(variance: Floats) -> Floats:
+    """Averaging a logistic curve over normal effects flattens it by about this factor."""
+    return np.asarray((1 + 0.346 * variance) ** -0.5)
+
+
+class CellPredictions:
+    """A model's predictions for a frame, which lacks the `nuisance` columns.
+
+    Those are taken as firms, whose effects are house effects; or, if they are also `averaged`, as
+    clusters, whose effects are integrated out. The frame's cells are also told apart by any further
+    `numeric` columns. With its counts of `people`, no draw depends on a level's name.
+    """
+
+    def __init__(
+        self,
+        fit: Fit,
+        frame: pd.DataFrame,
+        nuisance: Collection[str],
+        averaged: Collection[str] = (),
+        numeric: Sequence[str] = (),
+        people: Floats | None = None,
+        unseen: Unseen | None = None,
+    ) -> None:
+        self.fit, formula, self._unseen = fit, fit.formula, unseen or Unseen()
+        for name in nuisance:
+            if name in formula.slopes or name not in formula.predictors:
+                raise ConfigError(f"The nuisance column {name!r} must be in random terms alone.")
+        self.terms = sorted(
+            {*range(len(formula.random))} - {*fit.terms_with([*nuisance, *self._unseen.biases])}
+        )
+        self._averaged = fit.terms_with(averaged)
+        self._firms = set(nuisance) - set(averaged)
+        parts = [*formula.fixed, *(formula.random[k].columns for k in self.terms)]
+        used = {name for part in parts for name in part}
+        require(frame, sorted(used - {CLUSTER_WEIGHT}), "frame")
+        if CLUSTER_WEIGHT in used:
+            frame = frame.assign(**{CLUSTER_WEIGHT: 0.0})
+        factors, slopes = (
+            [x for x in y if x in used] for y in (fit.cells.factors, fit.cells.numeric)
+        )
+        factors = [
+            *dict.fromkeys([*factors, *(x for y in self._unseen.effects for x in y.columns)])
+        ]
+        self._choice: Choice | None = None
+        self._people = people
+        self.cells = find_cells(frame, factors, dict.fromkeys([*slopes, *numeric]), "frame")
+        self.cell_of_row = self.cells.of_row
+        self._ranks = None if people is None else population_ranks(self.cells, people)
+
+    @cached_property
+    def houses(self) -> list[Houses]:
+        terms = enumerate(self.fit.formula.random)
+        of_firms = [k for k, term in terms if term.is_plain and set(term.group) <= self._firms]
+        return [Houses.of(self.fit.posterior, term) for term in of_firms]
+
+    def under(self, variant: Fit) -> "CellPredictions":
+        """The same cells, as predicted by a variant of the fit."""
+        other = copy(self)
+        other.fit, other.houses = variant, self.houses
+        vars(other).pop("posterior", None)
+        return other
+
+    def of_choice(self, choice: Choice) -> "CellPredictions":
+        """The same cells, at another of the choices that make up an ordered answer."""
+        other, cells, ranks = self.under(self.fit), self.cells, self._ranks
+        assert ranks is not None
+        factors = cells.factors | {CHOICE: Factor(np.zeros(cells.count, np.intp), [choice.name])}
+        numeric = cells.numeric | {x: np.full(cells.count, y) for x, y in choice.numbers.items()}
+        other.cells, other._choice = replace(cells, factors=factors, numeric=numeric), choice
+        other._ranks = lambda name: np.array([choice.index]) if name == CHOICE else ranks(name)
+        return other
+
+    def require_match(self, partial: bool) -> None:
+        """Stop unless the frame has the survey's scales and, if not `partial`, all its levels."""
+        fit, in_fixed = self.fit, self.fit.formula.slopes
+        for name, values in self.cells.numeric.items():
+            if name != CLUSTER_WEIGHT:
+                require_one_scale(name, fit.cells.numeric[name], values, partial)
+        for name, levels in self.cells.factors.items():
+            sampled = fit.cells.factors[name].labels
+            if not partial and name not in fit.formula.times:
+                require_levels(name, sampled, levels.labels)
+            unknown = sorted(set(levels.labels) - set(sampled))
+            if unknown and name in in_fixed and name not in fit.cells.numeric:
+                raise DataError(
+                    f"No respondent has {name} {listing(unknown)}, so a fixed effect cannot "
+                    f"predict those cells of the frame. Write (1|{name}) instead."
+                )
+
+    def draws(self) -> Pieces:
+        """Cells and their draws. An unsampled level has one draw, the same in all its cells."""
+        return self.pieces(*self.posterior) if self.fit.draw_count else iter(())
+
+    @cached_property
+    def posterior(self) -> tuple[Predictor, Floats]:
+        fit = self.fit.posterior
+        error = np.zeros(fit.draw_count)
+        for each in self.houses:
+            error += each.shared_error()
+        if CLUSTER_WEIGHT in fit.cells.numeric:
+            error += cluster_weight_error(fit, self._averaged)
+        shared = Table(*distinct([], self.cells.count), [lambda _: error[None]]), error.var()[None]
+        return self._predictor(fit, fit.draws, [shared, *self._unseen_effects(fit)])
+
+    def _unseen_effects(self, fit: Fit) -> Iterator[tuple[Table, Floats]]:
+        for index, effect in enumerate(self._unseen.effects):
+            assert self._people is not None
+            assert self._ranks is not None
+            people = totals(self.cells.of_row, self._people, self.cells.count)
+            frame = Population(self.cells, people, self._ranks)
+            yield effect.drawn(frame, fit, [fit.seed, 6, index])
+            if choice := self._choice:
+                table, variance = effect.drawn(frame, fit, [fit.seed, 7, index, choice.index])
+                factor = OWN_TO_A_CHOICE / choice.loading
+                yield table.times(factor), variance * factor**2
+
+    def plug_in(self) -> Pieces | None:
+        """An ML fit's predictions, with unsampled levels at zero."""
+        return self.at(self.fit.estimate) if self.fit.is_ml else None
+
+    def at(self, values: Draws) -> Pieces:
+        """The predictions at one value of the effects."""
+        return self.pieces(*self._predictor(self.fit, values))
+
+    def linear(self, values: Draws) -> Floats:
+        """The same, on the link's scale, for all the cells at once."""
+        predictor, _ = self._predictor(self.fit, values)
+        return np.concatenate([x[:, 0] for _, x in predictor.pieces(PIECE_VALUES, np.add)])
+
+    def _predictor(
+        self, fit: Fit, values: Draws, unseen: Sequence[tuple[Table, Floats]] = ()
+    ) -> tuple[Predictor, Floats]:
+        """On the outcome's own scale, with the cuts that divide it: for a share, one at zero."""
+        cells, loading = self.cells, self._choice.loading if self._choice else 1.0
+        scale = np.full(values.count, fit.likelihood.scale * loading)
+        if fit.response.family.is_logistic:
+            scale *= flattening(loading**2 * values.variances(self._averaged).sum(axis=0))
+            # The fit's own effects are already averages over these, which must move no estimate.
+            scale /= flattening(loading**2 * sum((x for _, x in unseen), np.zeros(1)))
+        shared = np.full(values.count, fit.likelihood.center / fit.likelihood.scale)
+        shared += sum(x.mean(fit, values) for x in self.houses)
+        tables = [Table(*distinct([], cells.count), [lambda _: shared[None]])]
+        tables += [table for table, _ in unseen]
+        for columns, names in fit.fixed.by_names():
+            source = partial(_fixed_part, fit, cells, columns, values.fixed[columns])
+            tables.append(Table(*cells.combinations(names), [source]))
+        for index in self.terms:
+            term, effects = (
+                fit.formula.random[index],
+                FrameEffects(fit, values, index, cells, self._ranks),
+            )
+            kinds = (
+                cells.combinations(term.slopes, effects.codes) if term.slopes else effects.levels
+            )
+            tables.append(Table(*kinds, [effects.at]))
+        dtype = np.float32 if cells.count * values.count > MANY_VALUES else np.float64
+        cuts = values.cuts if len(values.cuts) else np.zeros((1, values.count))
+        return Predictor(merged(tables, values.count), scale.astype(dtype)), cuts * scale
+
+    def pieces(self, predictor: Predictor, cuts: Floats) -> Pieces:
+        """Runs of a fixed length. An outcome with categories has the draws of each in turn."""
+        response, length = self.fit.response, max(PIECE_VALUES // predictor.draws, 1)
+        if not response.family.is_logistic:
+            yield from predictor.pieces(length, np.add)
+            return
+        largest = LARGEST_LOGIT / len(predictor.tables)
+
+        def odds_against(logits: np.ndarray) -> None:
+            """Odds multiply, so the exponential is taken once a level and not once a cell."""
+            np.exp(np.negative(logits.clip(-largest, largest, out=logits), out=logits), out=logits)
+
+        at_cuts = np.exp(cuts).astype(predictor.scale.dtype)
+        for cells, odds in predictor.pieces(length, np.multiply, odds_against):
+            if response.family.is_ordered:
+                yield cells, response.reported(1 / (1 + odds[:, None] * at_cuts))
+            else:
+                yield cells, np.divide(1, np.add(odds, 1, out=odds), out=odds)
+
+
+def _fixed_part(fit: Fit, cells: Cells, columns: Ints, values: Floats, some: Ints) -> Floats:
+    return fit.fixed.matrix(cells.take(some))[:, columns] @ values
+
+
+def require_one_scale(name: str, in_survey: Floats, in_frame: Floats, partial: bool) -> None:
+    """A sample lies within its population, and a population not absurdly far outside its sample."""
+    refuse_census_codes(in_frame, name, "frame")
+    mean, sd, span = in_survey.mean(), in_survey.std(), np.ptp(in_frame)
+    outside = not in_frame.min() <= mean <= in_frame.max() or sd > 2 * span
+    far = np.abs(in_frame - mean).max() > MAX_EXTRAPOLATION * sd
+    if np.ptp(in_survey) and (far or (outside and span and not partial)):
+        raise DataError(
+            f"Column {name!r} runs from {in_survey.min():g} to {in_survey.max():g} in the survey, "
+            f"but from {in_frame.min():g} to {in_frame.max():g} in the frame. Put both on one "
+            "scale, and look for a code for missing values."
+        )
+    refuse_missing_codes(in_frame, name, "frame")
+
+
+def require_levels(name: str, in_survey: list[str], in_frame: list[str]) -> None:
+    """Stop if the survey has a level that the frame lacks: it is most often a misspelling."""
+    lacking = sorted(set(in_survey) - set(in_frame))
+    if lacking:
+        raise DataError(
+            f"The survey has {name} {listing(lacking)}, which the frame lacks. Levels are matched "
+            "by name: rename them, or drop those respondents.\n"
+            f"  survey: {listing(in_survey, 60)}\n  frame:  {listing(in_frame, 60)}"
+        )

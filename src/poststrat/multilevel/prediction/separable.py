@@ -1,0 +1,117 @@
+"""Group means of a large frame without a logistic curve for every cell and draw.
+
+A cell's logit is mostly a part for its place plus a part for its kind of person. Over the range of
+the second, the curve is a polynomial to five decimals, which is fixed by its values at about ten
+nodes. So a place needs the curve at just those, and matrix products, which are far quicker, say how
+much of each node its people make up.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.polynomial import chebyshev
+from scipy import sparse
+
+from poststrat.core.columns import Floats, Ints, distinct
+from poststrat.multilevel.prediction.cells import LARGEST_LOGIT, CellPredictions
+from poststrat.multilevel.prediction.predictor import TABLE_VALUES
+
+TOLERANCE = 5e-5
+MOST_KINDS = 1000
+# Costs in those of one curve: of a multiplication in a matrix product, and of a node's curve.
+PRODUCT_COST, NODE_COST = 0.03, 0.8
+UNITS_AT_ONCE, DRAWS_AT_ONCE = 96, 500
+
+
+class Shares(NamedTuple):
+    """What share of a group each of its cells is, in the order of the cells."""
+
+    cell: Ints
+    group: Ints
+    share: Floats
+    groups: int
+
+
+def separable_means(predictions: CellPredictions, shares: Sequence[Shares]) -> list[Floats] | None:
+    """Each grouping's draws, or None if the plain way would be as quick."""
+    response = predictions.fit.response
+    if not (predictions.fit.draw_count and response.family.is_logistic):
+        return None
+    predictor, cuts = predictions.posterior
+    places, *others = predictor.tables
+    if predictor.scale.dtype != np.float32 or not others:
+        return None
+    kind, example = distinct([table.codes for table in others], len(places.codes))
+    if len(example) > MOST_KINDS:
+        return None
+    of_kinds = sum(predictor.values(table, table.codes[example]) for table in others)
+    low, high = np.min(of_kinds, axis=0), np.max(of_kinds, axis=0)
+    middle, reach = (low + high) / 2, np.maximum((high - low) / 2, 1e-3)
+    # The curve has poles at an imaginary distance of pi, which sets how fast the error falls.
+    count = int(np.ceil(-np.log(TOLERANCE) / np.arcsinh(np.pi / reach.max()))) + 1
+    units = [_units(each, places.codes, kind, len(example)) for each in shares]
+    cost = (
+        sum(len(x.place) for x in units)
+        * count
+        * (len(example) * PRODUCT_COST + len(cuts) * NODE_COST)
+    )
+    if cost > 0.7 * len(kind) * len(cuts):
+        return None
+
+    nodes = chebyshev.chebpts1(count)
+    to_nodes = np.linalg.inv(chebyshev.chebvander(nodes, count - 1)).astype(np.float32)
+    basis = chebyshev.chebvander((of_kinds - middle) / reach, count - 1) @ to_nodes
+    at_nodes = np.exp(middle + reach * nodes[:, None] - cuts[:, None]).astype(np.float32)
+    draws = [slice(x, x + DRAWS_AT_ONCE) for x in range(0, predictor.draws, DRAWS_AT_ONCE)]
+    # Kinds x (nodes x draws), for each run of draws.
+    bases = [basis[:, run].transpose(0, 2, 1).reshape(len(example), -1) for run in draws]
+    results: list[np.ndarray] = [
+        np.zeros((each.groups, len(cuts), predictor.draws), np.float32) for each in shares
+    ]
+    length = max(TABLE_VALUES // predictor.draws, 1)
+    for start in range(0, places.size, length):
+        logits = predictor.values(places, np.arange(start, min(start + length, places.size)))
+        against = np.exp(-logits.clip(-LARGEST_LOGIT / 2, LARGEST_LOGIT / 2))
+        for result, (place, group, people) in zip(results, units, strict=True):
+            first, last = place.searchsorted([start, start + length])
+            for begin in range(first, last, UNITS_AT_ONCE):
+                some = slice(begin, min(begin + UNITS_AT_ONCE, last))
+                present, row = np.unique(group[some], return_inverse=True)
+                summing = (row == np.arange(len(present))[:, None]).astype(np.float32)
+                own, mix = against[place[some] - start], people[some].toarray()
+                parts = [
+                    summing @ _above(mix @ part, own[:, run], at_nodes[..., run])
+                    for run, part in zip(draws, bases, strict=True)
+                ]
+                result[present] += np.concatenate(parts, axis=2).transpose(1, 0, 2)
+    return [response.reported(x) if response.family.is_ordered else x[:, 0] for x in results]
+
+
+class _Units(NamedTuple):
+    """The parts of groups that lie in one place, in the order of the places."""
+
+    place: Ints
+    group: Ints
+    people: sparse.csr_array  # units x kinds, as shares of the group
+
+
+def _units(shares: Shares, place: Ints, kind: Ints, kinds: int) -> _Units:
+    place, kind = place[shares.cell], kind[shares.cell]
+    unit, example = distinct([place, shares.group], len(place))
+    people = sparse.csr_array(
+        (shares.share.astype(np.float32), (unit, kind)), (len(example), kinds)
+    )
+    return _Units(place[example], shares.group[example], people)
+
+
+def _above(of_nodes: np.ndarray, against: np.ndarray, at_nodes: np.ndarray) -> np.ndarray:
+    """Cuts x units x draws: the share of its group that each unit has above each cut."""
+    of_nodes = of_nodes.reshape(len(against), -1, against.shape[1])
+    result, curve = np.zeros((len(at_nodes), *against.shape), np.float32), np.empty_like(against)
+    for total, of_cut in zip(result, at_nodes, strict=True):
+        for node, odds in enumerate(of_cut):
+            np.divide(of_nodes[:, node], np.add(against, odds, out=curve), out=curve)
+            curve *= odds
+            total += curve
+    return result

@@ -1,0 +1,125 @@
+"""What no respondent can show, and which an interval must still allow for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from poststrat.core.columns import Floats, Ints, distinct, totals
+from poststrat.multilevel.design import Cells
+from poststrat.multilevel.draws import Draws
+from poststrat.multilevel.fitting import Fit
+from poststrat.multilevel.prediction.frame_effects import mirrored
+from poststrat.multilevel.prediction.predictor import Table
+
+# The effects of unrecorded areas are Student's t, and the logarithm of their spread is this unsure.
+DEGREES, DOUBT = 5, 0.3
+
+
+class Population(NamedTuple):
+    """A frame's cells, the people in each, and an order of its levels that ignores their names."""
+
+    cells: Cells
+    people: Floats
+    ranks: Callable[[str], Ints]
+
+    def levels(self, columns: Sequence[str]) -> tuple[Ints, Ints]:
+        """As `Cells.levels`, in the order of the ranks."""
+        factors = self.cells.factors
+        return distinct([self.ranks(x)[factors[x].codes] for x in columns], self.cells.count)
+
+
+class UnseenEffect(Protocol):
+    """A part of the linear predictor that is drawn around zero, whatever the answers."""
+
+    @property
+    def columns(self) -> Sequence[str]:
+        """The factors of the frame that it reads."""
+
+    def drawn(self, frame: Population, fit: Fit, seed: list[int]) -> tuple[Table, Floats]:
+        """Its draws, and their variance over the people: in each draw, or in all."""
+
+
+@dataclass(frozen=True)
+class Unrecorded:
+    """Areas that the survey does not name. Their effects cancel `within` each area that it does."""
+
+    area: str
+    within: str
+    spread: Callable[[Draws], Floats]  # their standard deviation, in each draw or in all
+    groups: Sequence[str] = ()  # of these areas, each of which has an equal part of their variance
+    widened: dict[str, float] | None = None  # what multiplies it, for some areas
+
+    @property
+    def columns(self) -> Sequence[str]:
+        return self.area, self.within, *self.groups
+
+    def drawn(self, frame: Population, fit: Fit, seed: list[int]) -> tuple[Table, Floats]:
+        (codes, example), cells = frame.levels([self.area]), frame.cells
+        rng, count, spread = np.random.default_rng(seed), fit.draw_count, self.spread(fit.draws)
+        effects = mirrored(rng, len(example), count)
+        for name in self.groups:
+            group, of_groups = frame.levels([name])
+            effects += mirrored(rng, len(of_groups), count)[group[example]]
+        effects /= (1 + len(self.groups)) ** 0.5
+        stretch = (DEGREES - 2) / rng.chisquare(DEGREES, (len(example), (count + 1) // 2))
+        doubt = np.repeat(rng.lognormal(0, DOUBT, stretch.shape[1]), 2)[:count]
+        effects *= np.sqrt(stretch, dtype=np.float32).repeat(2, axis=1)[:, :count]
+        effects *= (spread * doubt).astype(np.float32)
+        if self.widened:
+            effects *= [[self.widened.get(x, 1)] for (x,) in cells.labels((self.area,), example)]
+        parent = cells.factors[self.within].codes[example]
+        sizes = totals(codes, frame.people, len(example))
+        for members in (np.flatnonzero(parent == x) for x in np.unique(parent[sizes > 0])):
+            effects[members] -= sizes[members] @ effects[members] / sizes[members].sum()
+        return Table(codes, example, [lambda some: effects[codes[some]]]), spread**2
+
+
+@dataclass(frozen=True)
+class Error:
+    """A normal error for each level of some columns; with none, one for everybody.
+
+    An error in the answers of an `area` reaches its estimate only as far as that rests on them.
+    """
+
+    columns: tuple[str, ...]
+    sd: float
+    area: str | None = None
+
+    def drawn(self, frame: Population, fit: Fit, seed: list[int]) -> tuple[Table, Floats]:
+        codes, example = frame.levels(self.columns)
+        sd = np.full(len(example), self.sd)
+        if self.area is not None:
+            shares = _reliabilities(fit, self.area, self.columns)
+            sd *= [shares.get(label, 0) for label in frame.cells.labels(self.columns, example)]
+
+        def at(cells: Ints) -> np.ndarray:
+            # There may be too many levels to keep the draws of all.
+            levels, level = np.unique(codes[cells], return_inverse=True)
+            effects = np.zeros((len(levels), fit.draw_count), np.float32)
+            for row in np.flatnonzero(sd[levels]).tolist():
+                rng = np.random.default_rng([*seed, levels[row]])
+                effects[row] = sd[levels[row]] * mirrored(rng, 1, fit.draw_count)
+            return effects[level]
+
+        variance = np.average(sd[codes] ** 2, weights=frame.people, keepdims=True)
+        return Table(codes, example, [at]), variance
+
+
+def _reliabilities(fit: Fit, area: str, columns: tuple[str, ...]) -> dict[tuple[str, ...], float]:
+    """For each level with respondents, the weight of their own answers in its estimate."""
+    terms = fit.terms_with([area])
+    if not terms or not set(columns) <= set(fit.cells.factors):
+        return {}
+    codes, example = fit.cells.levels(columns)
+    signal = np.bincount(codes, fit.information) * fit.draws.variances(terms).sum(axis=0).mean()
+    return dict(zip(fit.cells.labels(columns, example), signal / (1 + signal), strict=True))
+
+
+@dataclass(frozen=True)
+class Unseen:
+    """`biases` are columns whose effects are the poll's own error, and so in no prediction."""
+
+    biases: Sequence[str] = ()
+    effects: Sequence[UnseenEffect] = ()

@@ -1,0 +1,1 @@
+"""These are the priors of coefficients and standard deviations, usual or stated."""

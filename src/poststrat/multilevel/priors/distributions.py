@@ -1,0 +1,110 @@
+"""Priors, on the standardised scale of the predictors and of a continuous outcome.
+
+The densities of standard deviations are those of their cube roots, on which the samplers work,
+and their slopes are in the variances.
+"""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from poststrat.core.columns import Floats, Ints
+from poststrat.multilevel.structures.mixtures import Stretch
+
+COEFFICIENT_SD = 2.5
+
+
+class Deviations(Protocol):
+    """A prior for standard deviations. Their variances run along the last axis."""
+
+    def log_density(self, variances: Floats) -> Floats: ...
+
+    def slope(self, variances: Floats) -> Floats: ...
+
+
+@dataclass(frozen=True)
+class Gamma:
+    """By default, Exponential(1)."""
+
+    shape: Floats | float = 1.0
+    rate: Floats | float = 1.0
+
+    def log_density(self, variances: Floats) -> Floats:
+        power = self.shape / 2 - 1 / 6
+        return np.asarray((power * np.log(variances) - self.rate * np.sqrt(variances)).sum(-1))
+
+    def slope(self, variances: Floats) -> Floats:
+        return (self.shape / 2 - 1 / 6) / variances - 0.5 * self.rate / np.sqrt(variances)
+
+
+@dataclass(frozen=True)
+class HalfStudent:
+    degrees: float
+    scale: float
+
+    def log_density(self, variances: Floats) -> Floats:
+        tail = (self.degrees + 1) / 2 * np.log1p(variances / self.scale**2 / self.degrees)
+        return np.asarray((np.log(variances) / 3 - tail).sum(-1))
+
+    def slope(self, variances: Floats) -> Floats:
+        pull = (self.degrees + 1) / 2 / (self.degrees * self.scale**2 + variances)
+        return 1 / (3 * variances) - pull
+
+
+@dataclass(frozen=True)
+class LogStudent:
+    """Student's t on the logarithm: firm near the median, but quick to yield to the data."""
+
+    median: Floats | float
+    spread: Floats | float
+    degrees: float = 5
+
+    def _distance(self, variances: Floats) -> Floats:
+        return np.asarray((0.5 * np.log(variances) - np.log(self.median)) / self.spread)
+
+    def log_density(self, variances: Floats) -> Floats:
+        tail = np.log1p(self._distance(variances) ** 2 / self.degrees)
+        return np.asarray(-((self.degrees + 1) / 2 * tail + np.log(variances) / 6).sum(-1))
+
+    def slope(self, variances: Floats) -> Floats:
+        distance = self._distance(variances)
+        pull = (self.degrees + 1) * distance / (self.degrees + distance**2)
+        return -(pull / (2 * self.spread) + 1 / 6) / variances
+
+
+@dataclass(frozen=True)
+class Overruled:
+    """The `usual` prior, but for the standard deviations at some places."""
+
+    usual: Deviations
+    stated: dict[int, Deviations]
+
+    def log_density(self, variances: Floats) -> Floats:
+        others = variances.copy()
+        others[..., list(self.stated)] = 1
+        own = sum(prior.log_density(variances[..., [k]]) for k, prior in self.stated.items())
+        return self.usual.log_density(others) + own
+
+    def slope(self, variances: Floats) -> Floats:
+        slope = self.usual.slope(variances)
+        for place, prior in self.stated.items():
+            slope[[place]] = prior.slope(variances[[place]])
+        return slope
+
+
+@dataclass(frozen=True)
+class Priors:
+    """One value for all, or one each. Coefficients, or `coefficient_basis` times them, are normal.
+
+    Coefficients in one of the `pools`, numbered from 0 with -1 for none, share a standard
+    deviation that is estimated. Deviations are ordered: the terms' columns, pools, the residual.
+    """
+
+    deviations: Deviations = Gamma()
+    coefficient_mean: Floats | float = 0.0
+    coefficient_sd: Floats | float = COEFFICIENT_SD
+    pools: Ints | int = -1
+    coefficient_basis: Floats | None = None
+    concentrations: dict[int, float] = field(default_factory=dict)  # of a term's LKJ prior
+    tails: dict[int, Stretch] = field(default_factory=dict)  # of a term's effects

@@ -1,0 +1,153 @@
+"""A random term as one survey fills it: its levels, its columns and the pattern of its prior."""
+
+from functools import cached_property
+
+import numpy as np
+
+from poststrat.core.columns import Floats, Ints, distinct
+from poststrat.core.errors import ConfigError, FitError
+from poststrat.multilevel.algebra.layout import Component
+from poststrat.multilevel.design import Cells, column_name, expand, raw_matrix
+from poststrat.multilevel.formula.terms import Term
+from poststrat.multilevel.structures.neighbours import Neighbours
+from poststrat.multilevel.structures.precision import Pattern
+from poststrat.multilevel.structures.walks import Clock, times_of, walk_pattern
+
+MAX_CORRELATED_COLUMNS = 10
+
+Label = tuple[str, ...]
+
+
+class Grouping:
+    """Effects that are independent between levels. `size` is each cell's respondents."""
+
+    def __init__(self, term: Term, cells: Cells, size: Floats) -> None:
+        self.term, self._cells = term, cells
+        self.codes, self._example = cells.levels(term.group)
+        self.unit: Ints | None = None
+        self.columns = expand(() in term.multiplier, filter(None, term.multiplier), cells)
+        self.pattern = Pattern(self.width)
+        if self.width > MAX_CORRELATED_COLUMNS:
+            raise FitError(
+                f"{term.written()} has {self.width} correlated columns, and the limit is "
+                f"{MAX_CORRELATED_COLUMNS}. For a factor, write (1|factor:group)."
+            )
+        self._center, self._scale = np.zeros(self.width), np.ones(self.width)
+        if term.slopes:
+            self._standardise(size)
+
+    def _standardise(self, size: Floats) -> None:
+        """Numbers are scaled; and centred, where a correlated intercept allows it."""
+        raw = raw_matrix(self.columns, self._cells)
+        is_number = np.array([any(level is None for _, level in x) for x in self.columns])
+        is_centred = self.term.is_centred or () in self.columns
+        self._center = size @ raw / size.sum() * is_number * is_centred
+        spread = np.sqrt(size @ (raw - self._center) ** 2 / size.sum())
+        if (spread <= 1e-12 * np.abs(self._center)).any() or not self.width:
+            raise FitError(f"A slope of {self.term.written()} is the same for every respondent.")
+        self._scale = np.where(is_number, spread, 1)
+
+    @property
+    def width(self) -> int:
+        return len(self.columns)
+
+    @property
+    def count(self) -> int:
+        """Of levels."""
+        return len(self._example)
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        return self._cells.labels(self.term.group, self._example)
+
+    @property
+    def names(self) -> list[str]:
+        """For each column, as in state and x|state."""
+        group = self.term.name
+        return [f"{column_name(x)}|{group}" if x else group for x in self.columns]
+
+    @property
+    def to_own_units(self) -> Floats:
+        """The matrix that turns a level's effects into those of the user's own columns."""
+        matrix = np.diag(1 / self._scale)
+        matrix[0] -= self._center / self._scale * (() in self.columns)
+        return matrix
+
+    @property
+    def deviation_unit(self) -> float:
+        """What a standard deviation is multiplied by, for people to read."""
+        return 1.0
+
+    def multipliers(self, cells: Cells) -> Floats:
+        return (raw_matrix(self.columns, cells) - self._center) / self._scale
+
+    def components(self) -> list[Component]:
+        values = list(self.multipliers(self._cells).T) if self.term.slopes else [None]
+        return [Component(self.codes, self.count, each, self.unit) for each in values]
+
+    @cached_property
+    def _places(self) -> dict[Label, int]:
+        return {label: place for place, label in enumerate(self.labels)}
+
+    def places(self, labels: list[Label]) -> Ints:
+        """Among the levels, or -1 for one that the fit has not seen."""
+        return np.array([self._places.get(label, -1) for label in labels], np.intp)
+
+
+class Walk(Grouping):
+    """A random walk for each series, with an effect at the times that it has respondents."""
+
+    def __init__(self, term: Term, cells: Cells, size: Floats) -> None:
+        super().__init__(term, cells, size)
+        *series, time = term.group
+        of_levels = times_of(cells.factors[time].labels, time)
+        self.clock = Clock.of(of_levels, time)
+        # Two ways of writing one time are one level.
+        times, rank = np.unique(self.clock.read(of_levels), return_inverse=True)
+        series_of, rank = cells.levels(tuple(series))[0], rank[cells.factors[time].codes]
+        self.codes, self._example = distinct([series_of, rank], cells.count)
+        self.unit, self.times = series_of[self._example], times[rank[self._example]]
+        self.pattern = walk_pattern(self.unit, self.times)
+
+    @property
+    def deviation_unit(self) -> float:
+        """So that it is the change in one unit of time."""
+        return float(self.clock.span**-0.5)
+
+    def keys(self, labels: list[Label]) -> list[tuple[Label, float]]:
+        """Each level's series and time."""
+        times = self.clock.read(times_of([label[-1] for label in labels], self.term.group[-1]))
+        return [(label[:-1], time) for label, time in zip(labels, times.tolist(), strict=True)]
+
+    @cached_property
+    def _places_in_time(self) -> dict[tuple[Label, float], int]:
+        return {key: place for place, key in enumerate(self.keys(self.labels))}
+
+    def places(self, labels: list[Label]) -> Ints:
+        return np.array([self._places_in_time.get(key, -1) for key in self.keys(labels)], np.intp)
+
+
+class Neighbourhood(Grouping):
+    """An effect for every area on a map, with respondents or not."""
+
+    def __init__(self, term: Term, cells: Cells, size: Floats, neighbours: Neighbours) -> None:
+        super().__init__(term, cells, size)
+        sampled = [name for (name,) in cells.labels(term.group, self._example)]
+        self._areas = list(dict.fromkeys([*sampled, *neighbours.areas]))
+        self.pattern, self.unit = neighbours.pattern(self._areas), np.zeros(self.count, np.intp)
+
+    @property
+    def count(self) -> int:
+        return len(self._areas)
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        return [(name,) for name in self._areas]
+
+
+def grouping(term: Term, cells: Cells, size: Floats, neighbours: Neighbours | None) -> Grouping:
+    if term.structure != "car":
+        return (Walk if term.structure == "rw" else Grouping)(term, cells, size)
+    if neighbours is None:
+        raise ConfigError(f"{term.written()} needs neighbours: a table with two columns of areas.")
+    return Neighbourhood(term, cells, size, neighbours)
