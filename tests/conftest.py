@@ -147,18 +147,20 @@ def ask():
     """One question's estimates by every method, as an analysis stores them."""
     from poststrat.analysis.running.questions import Question, side_by_side
     from poststrat.analysis.sampling import Sampling
-    from poststrat.analysis.settings import QuestionFits
     from poststrat.core.geography import Geography
     from poststrat.surveys.recoded import Recoded
 
     def ask(survey, frame, question="y", area="state", by=(), columns=None, **settings):
         """Also the `Question`. `columns` are those of a question with several categories."""
-        fits = QuestionFits(question=question, groupings=[[area], *by], **settings)
+        sampling, methods = Sampling(seed=0, draws=200), settings.pop("methods")
+        smallest = settings.pop("smallest_group", 5)
+        settings |= {"outcome": question, "area": area, "also_by": [*by], "year": 1980}
+        settings["stratum"] = "stratum" if "stratum" in survey else None
+        specs = {method: sampling.spec(method, **settings) for method in methods}
         recoded = Recoded(survey, 1980, None, {question: columns or [question]})
-        geography = Geography.of_frame(frame, [area])
-        asked = Question(recoded, frame, geography, fits, Sampling(seed=0, draws=200))
-        of_methods = [asked.estimates(method) for method in fits.methods]
-        return side_by_side(fits, asked.plain_means(), of_methods), asked
+        asked = Question(recoded, frame, Geography.of_frame(frame, [area]), specs, None, smallest)
+        of_methods = [asked.estimates(method) for method in methods]
+        return side_by_side(asked.groupings, smallest, asked.plain_means(), of_methods), asked
 
     return ask
 

@@ -15,11 +15,10 @@ from poststrat.core.errors import (
 if TYPE_CHECKING:
     from poststrat.analysis.example import example
     from poststrat.analysis.running.diagnostics import sample_diagnostics
+    from poststrat.estimators.calibration.shifting import calibrate
     from poststrat.estimators.compare import compare
-    from poststrat.estimators.estimate import estimate, estimate_draws
-    from poststrat.estimators.fit import fit, load
+    from poststrat.estimators.estimate import estimate, estimate_draws, fit, load
     from poststrat.estimators.models.model import Model
-    from poststrat.estimators.results.calibration import calibrate
     from poststrat.estimators.results.estimates import Estimates
     from poststrat.frames.counted import as_frame
     from poststrat.frames.extension import extend_frame, rake_frame
@@ -67,7 +66,7 @@ _MODULES = {
     "Estimates": "estimators.results.estimates",
     "Model": "estimators.models.model",
     "as_frame": "frames.counted",
-    "calibrate": "estimators.results.calibration",
+    "calibrate": "estimators.calibration.shifting",
     "differing_states": "frames.us.lines",
     "compare": "estimators.compare",
     "estimate": "estimators.estimate",
@@ -80,8 +79,8 @@ _MODULES = {
     "load_results": "frames.us.loading",
     "load_shapes": "frames.us.loading",
     "load_strata": "frames.us.loading",
-    "fit": "estimators.fit",
-    "load": "estimators.fit",
+    "fit": "estimators.estimate",
+    "load": "estimators.estimate",
     "rake_frame": "frames.extension",
     "sample_diagnostics": "analysis.running.diagnostics",
 }

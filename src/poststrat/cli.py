@@ -6,13 +6,14 @@ import sys
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
 import click
 
 from poststrat.core.errors import PoststratError
 from poststrat.core.imports import loading_libraries
-from poststrat.core.roles import ROLES
+from poststrat.core.names import SINGLE_ROLES
+from poststrat.estimators.spec import ESTIMATE_OPTIONS, TABLES, Spec
 from poststrat.io.flags import reading_flags, take_reading
 from poststrat.surveys.inspect_command import inspect
 
@@ -35,11 +36,40 @@ def _names(context: click.Context, option: click.Parameter, text: str | None) ->
     return None if text is None else [name.strip() for name in text.split(",") if name.strip()]
 
 
-def _role_options(command: Callable[..., None]) -> Callable[..., None]:
-    for name, role in reversed(ROLES.items()):
-        kind: dict[str, Any] = {"callback": _names, "metavar": "A,B"} if role.takes_several else {}
-        command = click.option(f"--{name}", help=role.meaning, **kind)(command)
+def _spec_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add an option for each of `estimate`'s, of the kind that its field calls for."""
+    special: dict[str, tuple[str, dict[str, Any]]] = {
+        "terms": ("--term", {"multiple": True}),
+        "priors": ("--prior", {"nargs": 2, "multiple": True, "metavar": "TERM PRIOR"}),
+    }
+    for name in reversed(
+        [x for x in ("outcome", "area", "method", *ESTIMATE_OPTIONS) if x != "variants"]
+    ):
+        field = Spec.model_fields[name]
+        flag, kind = special.get(name) or (
+            f"--{name.replace('_', '-')}",
+            _kind(name, field.annotation),
+        )
+        about = (field.description or "").replace("`", "")
+        command = click.option(flag, name, help=about, required=field.is_required(), **kind)(
+            command
+        )
     return command
+
+
+def _kind(name: str, annotation: Any) -> dict[str, Any]:
+    kinds = [annotation, *get_args(annotation)]
+    if name in TABLES:
+        return {"type": FILE}
+    if annotation is bool:
+        return {"is_flag": True}
+    if get_origin(annotation) is Literal:
+        return {"type": click.Choice(get_args(annotation))}
+    if name in SINGLE_ROLES:
+        return {}
+    if annotation is Any or any("list" in str(x) for x in kinds):
+        return {"callback": _names, "metavar": "A,B"}
+    return {"type": next(x for x in (int, float, str) if x in kinds)}
 
 
 @click.group(cls=_Commands)
@@ -122,29 +152,7 @@ def check() -> None:
 @main.command()
 @click.argument("survey", type=FILE)
 @click.argument("frame", type=FILE)
-@click.option("--outcome", required=True, help="The survey's column to estimate.")
-@click.option("--area", required=True, help="The column of areas, such as state.")
-@click.option("--method", required=True, help="Such as direct, mrp, cmrp, srp or auto.")
-@_role_options
-@click.option("--count", help="The frame's column of counts or person weights; by default n.")
-@click.option("--add-up", is_flag=True, help="Add up frame rows that the model cannot tell apart.")
-@click.option("--history", type=FILE, help="Earlier results: the area, year and value.")
-@click.option("--known", type=FILE, help="True results: the area, and a question's column.")
-@click.option("--learners", callback=_names, help="For srp: which learners to stack.")
-@click.option("--year", type=int, help="The year of the survey.")
-@click.option("--by", callback=_names, help="The groups to estimate; by default the areas.")
-@click.option("--states", callback=_names, help="US postal codes, or all; by default those polled.")
-@click.option("--family", help="binomial, gaussian, scale, ordinal or categorical.")
-@click.option("--categories", callback=_names, help="Answers in words, from lowest to highest.")
-@click.option("--term", "terms", multiple=True, help="A further term, such as '(0 + x | state)'.")
-@click.option("--neighbours", type=FILE, help="Areas that touch: as pairs, or as a matrix.")
-@click.option("--prior", "priors", nargs=2, multiple=True, help="Such as: x 'normal(0, 1)'.")
-@click.option("--poll-error", type=float, help="A poll's own error, such as 0.02 or 0.")
-@click.option("--level", type=float, help="Of the intervals; by default 0.9.")
-@click.option("--inference", type=click.Choice(["posterior", "ml"]))
-@click.option("--as-published", is_flag=True, help="Keep a paper's exact model, to replicate it.")
-@click.option("--draws", type=int)
-@click.option("--seed", type=int)
+@_spec_options
 @click.option(
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),

@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 
 import poststrat
 from poststrat import ConfigError, DataError
-from poststrat.estimators.components.carry import Carry, carry_over, estimate_carry
+from poststrat.estimators.calibration.carry import Carry, carry_over, estimate_carry
 from poststrat.estimators.results.estimates import Estimates
 from poststrat.estimators.results.record import Record
 from poststrat.multilevel.families import BINOMIAL, GAUSSIAN

@@ -44,15 +44,15 @@ def relative_error(table, frame):
     return (errors - errors.mean()).abs().mean()
 
 
-def test_the_forecast_learns_how_to_weigh_years_and_how_far_areas_stray():
+def test_the_forecast_learns_how_to_weigh_years_and_how_far_it_errs():
     rng = np.random.default_rng(0)
     start, steps = rng.normal(0, 0.5, (400, 1)), rng.normal(0, 0.1, (400, 8))
     walking, steady = start + steps.cumsum(axis=1), start + steps
     of_walk, of_steady = forecast(walking, 0.5), forecast(steady, 0.5)
     assert np.std(of_walk.lean - walking[:, -1]) < 0.04 < np.std(of_steady.lean - steady[:, -1])
     assert np.std(of_steady.lean - start[:, 0]) < 0.06
-    assert of_walk.stray == pytest.approx(0.1, rel=0.1)
-    assert forecast(start + 3 * steps.cumsum(axis=1), 0.5).stray == pytest.approx(0.3, rel=0.1)
+    assert of_walk.error == pytest.approx(0.1, rel=0.1)
+    assert forecast(start + 3 * steps.cumsum(axis=1), 0.5).error == pytest.approx(0.3, rel=0.1)
 
 
 def test_an_area_with_a_gap_falls_back_on_the_year_before():

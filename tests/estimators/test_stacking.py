@@ -24,7 +24,7 @@ from poststrat.estimators.methods.stacking.learners import make_learners
 from poststrat.estimators.methods.stacking.neighbours import Neighbourhoods
 from poststrat.estimators.methods.stacking.training import Sums, Training
 from poststrat.estimators.methods.stacking.weights import stack_weights
-from poststrat.estimators.methods.terms import Roles
+from poststrat.estimators.spec import Spec
 from poststrat.multilevel.families import BINOMIAL, GAUSSIAN
 from poststrat.multilevel.fitting import Fit
 from poststrat.multilevel.formula.parsing import parse
@@ -133,7 +133,7 @@ def test_folds_hold_out_whole_clusters(poll):
 
 @pytest.mark.parametrize("outcome", ["y", "score"])
 def test_no_learner_or_tuning_sees_its_held_out_fold(poll, outcome):
-    roles = Roles(outcome, {"area": ["state"], "cluster": [], "coordinates": [], "context": ["x"]})
+    roles = Spec.of(outcome=outcome, area="state", method="srp", context="x")
 
     def held_out(survey):
         fit, data = training(survey, outcome)

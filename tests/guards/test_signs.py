@@ -13,10 +13,10 @@ import poststrat
 from poststrat import DataError
 from poststrat.core.counts import people_counts
 from poststrat.core.missing_codes import likely_answer_codes, refuse_missing_codes
-from poststrat.estimators.estimate import make_request
 from poststrat.estimators.problem.area_means import Means
-from poststrat.estimators.problem.checks import admit
+from poststrat.estimators.problem.posing import pose
 from poststrat.estimators.problem.reversal import refuse_reversed_history, refuse_reversed_known
+from poststrat.estimators.spec import Spec
 from poststrat.multilevel.families import BINOMIAL
 from poststrat.surveys.recipe import load_recipe
 from poststrat.surveys.recode import recode
@@ -25,7 +25,8 @@ THERMOMETER = np.repeat([0, 15, 30, 40, 50, 60, 70, 85, 100], 50)
 
 
 def admitted(x, method="mrp", outcome="y", **options):
-    return admit(make_request(x.survey, x.frame, outcome, "state", method, **x.options() | options))
+    spec = Spec.of(outcome=outcome, area="state", method=method, **x.options() | options)
+    return pose(spec, x.survey, x.frame)
 
 
 def refuses(step, *arguments):

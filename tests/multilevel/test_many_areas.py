@@ -7,7 +7,7 @@ from scipy import stats
 
 from poststrat import fit
 from poststrat.multilevel.inference import importance
-from poststrat.multilevel.inference.anchors import Anchor, crossed_variances
+from poststrat.multilevel.inference.anchors import ConditionalPosterior, crossed_variances
 from poststrat.multilevel.inference.proposal import TAIL_DEGREES, Proposal, settle
 from poststrat.multilevel.prediction import cells as prediction
 from poststrat.multilevel.prediction import separable
@@ -28,7 +28,7 @@ def test_an_anchor_gives_the_posterior_at_other_crossed_variances(make_poll, out
     variances = peak.parameters.copy()
     variances[crossed] *= [0.2, 6, 0.1]
     exact = model.at(variances)
-    anchor = Anchor(model.at(peak.parameters), np.array([peak.parameters, variances]))
+    anchor = ConditionalPosterior(model.at(peak.parameters), np.array([peak.parameters, variances]))
     assert anchor.heights(keep=False)[1] == pytest.approx(exact.height, abs=1e-7)
 
     draws = anchor.draws(np.array([0, 20_000]), np.random.default_rng(0))

@@ -15,7 +15,7 @@ from poststrat.analysis.planning.frames import PLACES, FrameChoice, has_places
 from poststrat.analysis.planning.plan import Plan, plan_analysis
 from poststrat.analysis.planning.public_coverage import source_gaps
 from poststrat.analysis.planning.public_tables import building, path_of
-from poststrat.analysis.planning.shortfalls import mismatches
+from poststrat.analysis.planning.shortfalls import shortfalls
 from poststrat.core.errors import ConfigError, listing
 from poststrat.core.strata import load_schemes
 from poststrat.core.vocabulary import demographic_levels
@@ -189,7 +189,7 @@ class Folder:
 
     def mistakes(self, name: str) -> Iterator[str]:
         """What an analysis asks for that its recipes, methods or census cannot give."""
-        return mismatches(self.plan(name), self.config, self.config.frames)
+        return shortfalls(self.plan(name), self.config, self.config.frames)
 
     def unsupported_frames(self) -> Iterator[str]:
         for source, wanted in self.config.frames.items():

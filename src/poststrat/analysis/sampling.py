@@ -1,6 +1,7 @@
 """The settings that every fit shares."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from pydantic import Field, field_validator
 
@@ -8,6 +9,7 @@ from poststrat.core.errors import ConfigError, listing
 from poststrat.core.names import Name
 from poststrat.core.settings import Settings
 from poststrat.estimators.methods.catalogue import DIRECT, Method, resolve
+from poststrat.estimators.spec import Spec
 
 UNWEIGHTED, BY_ML = "_unweighted", "_ml"
 
@@ -26,17 +28,24 @@ class Sampling(Settings):
     draws: int = Field(ge=100, description="The joint draws of each fit.")
     variants: dict[Name, Method] = Field(default={}, description="Your own methods, by name.")
 
-    def required_roles(self, method: str) -> list[str]:
-        """What a method cannot do without. An unknown method is an error."""
+    def definition(self, method: str) -> Method:
+        """An unknown method is an error."""
         name = base_method(method)
         is_direct = name == DIRECT and name not in self.variants
         model = Method() if is_direct else resolve(name, self.variants)
-        if is_by_ml(method) and (is_direct or model.scales or model.learners):
+        if is_by_ml(method) and (is_direct or model.kind != "multilevel"):
             raise ConfigError(
                 f"There is no method {method!r}: {name!r} cannot be fitted by maximum likelihood. "
                 f"Leave out {BY_ML}."
             )
-        return list(model.requires)
+        return model
+
+    def spec(self, method: str, **options: Any) -> Spec:
+        """Return what a method of the config is asked, given `estimate`'s other options."""
+        self.definition(method)
+        own = {"method": base_method(method), **({"inference": "ml"} if is_by_ml(method) else {})}
+        shared = {"variants": self.variants, "draws": self.draws, "seed": self.seed}
+        return Spec.of(**shared | options | own)
 
     @field_validator("variants")
     @classmethod

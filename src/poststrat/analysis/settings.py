@@ -1,16 +1,16 @@
 """Settings of a user's own analyses."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, StringConstraints, create_model, field_validator, model_validator
+from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from poststrat.analysis.planning.frames import FrameChoice
 from poststrat.core.errors import listing
 from poststrat.core.limits import SMALLEST_GROUP
 from poststrat.core.names import Columns, Name, Names, OneOrMore, Unique
-from poststrat.core.roles import ROLES
 from poststrat.core.settings import Settings
+from poststrat.estimators.spec import SharedOptions
 from poststrat.frames.us.registry import us_levels
 from poststrat.frames.us.requests import Population
 
@@ -27,7 +27,8 @@ class Known(Settings):
 
     question: Name = Field(description="The question whose results are known.")
     results: Path = Field(
-        description="A table of the area, `value` and perhaps `year`; or `elections`."
+        description="A table of the area, `value` and perhaps `year`; or `elections`. With `time`, "
+        "it needs that column."
     )
 
 
@@ -58,60 +59,7 @@ class Extension(Settings):
         return self
 
 
-if TYPE_CHECKING:
-
-    class _Roles(Settings):
-        context: list[str] = []
-
-else:
-    _Roles = create_model(
-        "Roles",
-        __base__=Settings,
-        **{
-            name: (Columns, Field([], description=role.meaning))
-            if role.takes_several
-            else (str | None, Field(None, description=role.meaning))
-            for name, role in ROLES.items()
-            if role.is_configured
-        },
-    )
-
-
-class Options(_Roles):
-    """The keys that reach `estimate` as they are: these, and each role that `is_configured`."""
-
-    inference: Literal["posterior", "ml"] = Field(
-        "posterior", description="Fit a posterior, or by maximum likelihood."
-    )
-    time: Literal["year", "date"] | None = Field(
-        None,
-        description="`year` estimates each area in each year of the polls, with that year's frame "
-        "and covariates. `date` does so for each day of interviews.",
-    )
-    terms: Columns = Field(
-        [], description="Further terms for every model, such as `(0 + dem_vote | race)`."
-    )
-    priors: dict[str, str] = Field(
-        {}, description="Your own priors by term, such as `{sd(race): 'half_normal(0.5)'}`."
-    )
-    level: float = Field(0.9, gt=0, lt=1, description="The level of the intervals.")
-    poll_error: float | None = Field(
-        None,
-        ge=0,
-        le=0.25,
-        description="The SD of an error that the whole poll shares, such as 0.02 for two points. "
-        "0 gives sampling error alone.",
-    )
-
-    @field_validator("level", mode="before")
-    @classmethod
-    def _is_no_area(cls, given: object) -> object:
-        if isinstance(given, str) and given in us_levels():
-            raise ValueError(f"this is the intervals' level, such as 0.95. Write `area: {given}`")
-        return given
-
-
-class Estimation(Options):
+class Estimation(SharedOptions):
     """An entry of `estimates`. What is left out comes from the recipes."""
 
     survey: _Surveys = Field(
@@ -124,6 +72,11 @@ class Estimation(Options):
     area: Name = Field(
         "state",
         description="What to estimate: state, district, county, or a column of your own frame.",
+    )
+    time: Literal["year", "date"] | None = Field(
+        None,
+        description="`year` estimates each area in each year of the polls, with that year's frame "
+        "and covariates. `date` does so for each day of interviews.",
     )
     region: Names | None = Field(
         None,
@@ -158,7 +111,7 @@ class Estimation(Options):
         description="In the order that decides their interactions. By default, those that every "
         "recipe and the census have.",
     )
-    context: Columns | None = Field(  # type: ignore[assignment]
+    context: Columns | None = Field(
         None,
         description="Numeric covariates of the areas. In the public table, `state_` before a name "
         "gives the state's. By default none for states, and `dem_vote` for districts and counties.",
@@ -192,12 +145,12 @@ class Estimation(Options):
     )
     history: dict[Name, Path] = Field(
         {},
-        description="For auto, each question's earlier results: a table of the area, `year` and "
+        description="Each question's earlier results: a table of the area, `year` and "
         "`value`, or `elections` for the Democratic two-party shares.",
     )
     recalled: Name | None = Field(
         None,
-        description="For auto and the questions that have a history: the binary question that "
+        description="For the questions that have a history: the binary question that "
         "recalls the vote at its last election.",
     )
     known: Known | None = Field(None, description="True results to calibrate every method to.")
@@ -213,6 +166,13 @@ class Estimation(Options):
         description="The fewest respondents whose raw figures are written, `direct`'s included.",
     )
 
+    @field_validator("level", mode="before")
+    @classmethod
+    def _is_no_area(cls, given: object) -> object:
+        if isinstance(given, str) and given in us_levels():
+            raise ValueError(f"this is the intervals' level, such as 0.95. Write `area: {given}`")
+        return given
+
     @field_validator("by", "shared_clusters", mode="before")
     @classmethod
     def _names_are_one_group(cls, given: object) -> object:
@@ -227,25 +187,3 @@ class Estimation(Options):
         if len(set(sharers)) < len(sharers) or any(len(g) < 2 for g in self.shared_clusters):
             raise ValueError("shared_clusters takes groups of two or more surveys, none repeated")
         return self
-
-
-class QuestionFits(Options):
-    """All the settings that bear on one question's fits."""
-
-    question: Name
-    methods: Names
-    groupings: list[Columns]  # the areas first, and none with the time
-    history: Path | None = None
-    recalled: Name | None = None
-    known: Known | None = None
-    neighbours: Path | None = None
-    extended: list[Name] = []  # the variables that the frame is split by
-    lines: int | None = None
-    states: list[str] | None = None
-    smallest_group: int = SMALLEST_GROUP
-
-    @property
-    def questions(self) -> list[str]:
-        """The questions that it reads."""
-        others = [self.known and self.known.question, self.recalled, *self.extended]
-        return list(dict.fromkeys([self.question, *(name for name in others if name)]))

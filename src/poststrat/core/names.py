@@ -29,3 +29,18 @@ Unique = AfterValidator(_no_repeats)
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w-]*$")]
 Names = Annotated[list[Name], Field(min_length=1), Unique, OneOrMore]
 Columns = Annotated[list[str], Unique, OneOrMore]
+
+# These are the parts that a column can play, besides the outcome and the area.
+SINGLE_ROLES = ("time", "stratum", "cluster", "recalled", "weights")
+ROLES = (
+    "demographics",
+    "context",
+    "region",
+    "time",
+    "stratum",
+    "cluster",
+    "coordinates",
+    "recalled",
+    "weights",
+    "nuisance",
+)

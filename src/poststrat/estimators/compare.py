@@ -1,7 +1,6 @@
 """Cross-validating methods on one poll."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -10,13 +9,14 @@ import pandas as pd
 from poststrat.core.columns import Floats, Ints, distinct, require, totals
 from poststrat.core.errors import ConfigError, listing
 from poststrat.core.progress import progress
-from poststrat.estimators.estimate import make_request
+from poststrat.estimators.estimate import spec_of_call, warn_of_unused
 from poststrat.estimators.methods.catalogue import DIRECT
-from poststrat.estimators.methods.dispatch import fit_method
+from poststrat.estimators.methods.dispatch import fit_method, net_weights
+from poststrat.estimators.methods.fitted import Target
 from poststrat.estimators.methods.folds import FOLDS, assign_folds
-from poststrat.estimators.options import as_list
-from poststrat.estimators.problem.checks import admit
-from poststrat.estimators.problem.problem import Request
+from poststrat.estimators.problem.posing import pose
+from poststrat.estimators.problem.problem import Problem
+from poststrat.estimators.spec import ESTIMATE_OPTIONS, as_list, one
 from poststrat.multilevel.design import Cells, find_cells
 from poststrat.multilevel.fitting import one_thread
 from poststrat.multilevel.ordering import in_data_order
@@ -66,16 +66,25 @@ def compare(
         raise ConfigError("known shifts an area's total, not its respondents: compare without it.")
     require(survey, [], "survey")
     survey, options = survey.reset_index(drop=True), {"draws": DRAWS} | options
-    requests = [make_request(survey, frame, outcome, area, name, **options) for name in names]
-    responses = _of_the_same_people([admit(request).response for request in requests])
-    cells, whole = _cells(requests, responses), responses[0]
-    column = _kept_whole(requests[0], hold_out)
+    specs = [
+        spec_of_call("compare", ESTIMATE_OPTIONS, options, outcome=outcome, area=area, method=name)
+        for name in names
+    ]
+    # A stack's draws only widen its own prediction.
+    posed = [pose(x.changed(draws=0) if x.kind == "stack" else x, survey, frame) for x in specs]
+    warn_of_unused(posed)
+    problems = [each.problem for each in posed]
+    responses = _of_the_same_people([each.response for each in problems])
+    cells, whole = _cells(problems, responses), responses[0]
+    column = _kept_whole(problems[0], hold_out)
     codes = None if column is None else cells.factors[column].codes[cells.of_row]
-    order, dealt = assign_folds(whole, cells.of_row, requests[0].seed, column, codes, "compare")
-    fold, place = dealt[order.argsort()], cells.factors[requests[0].recorded].codes[cells.of_row]
-    pairs = progress(list(zip(requests, responses, strict=True)), "Comparing methods")
+    order, dealt = assign_folds(
+        whole, cells.of_row, problems[0].spec.seed, column, codes, "compare"
+    )
+    fold, place = dealt[order.argsort()], cells.factors[problems[0].recorded].codes[cells.of_row]
+    pairs = progress(list(zip(problems, responses, strict=True)), "Comparing methods")
     errors = [_errors(*each, fold, place) for each in pairs]
-    times = [cells.factors[x].codes[cells.of_row] for x in requests[0].roles["time"]]
+    times = [cells.factors[x].codes[cells.of_row] for x in problems[0].spec.time]
     table = _scores(names, errors, whole.weight, place, distinct([place, fold, *times], len(fold)))
     table.attrs = {"held_out": column or "respondents", "folds": FOLDS, "respondents": len(fold)}
     return table
@@ -87,27 +96,27 @@ def _of_the_same_people(responses: list[Response]) -> list[Response]:
     return [each.where(each.rows.index.isin(shared)) for each in responses]
 
 
-def _cells(requests: list[Request], responses: list[Response]) -> Cells:
-    roles, rows = requests[0].roles, pd.concat([each.rows for each in responses], axis=1)
+def _cells(problems: list[Problem], responses: list[Response]) -> Cells:
+    spec, rows = problems[0].spec, pd.concat([each.rows for each in responses], axis=1)
     rows = rows.loc[:, ~rows.columns.duplicated()]
-    used = {name for request in requests for name in request.columns} & {*roles["demographics"]}
-    factors = as_list([*roles["area"], *roles["cluster"], *roles["time"], *sorted(used)])
+    used = {name for problem in problems for name in problem.columns} & {*spec.demographics}
+    factors = as_list([spec.area, *spec.cluster, *spec.time, *sorted(used)])
     return in_data_order(find_cells(rows, factors, [], "survey"), responses[0])
 
 
-def _kept_whole(request: Request, hold_out: HoldOut | None) -> str | None:
-    cluster = request.roles.one("cluster")
+def _kept_whole(problem: Problem, hold_out: HoldOut | None) -> str | None:
+    cluster = one(problem.spec.cluster)
     if hold_out not in (None, *get_args(HoldOut)):
         raise ConfigError(f"hold_out is one of {listing(get_args(HoldOut))}, not {hold_out!r}.")
     if hold_out == "clusters" and cluster is None:
         raise ConfigError("To hold out clusters, name their column in cluster.")
-    usual = cluster or request.recorded
-    return {None: usual, "clusters": usual, "areas": request.recorded, "respondents": None}[
+    usual = cluster or problem.recorded
+    return {None: usual, "clusters": usual, "areas": problem.recorded, "respondents": None}[
         hold_out
     ]
 
 
-def _errors(request: Request, response: Response, fold: Ints, place: Ints) -> Floats:
+def _errors(problem: Problem, response: Response, fold: Ints, place: Ints) -> Floats:
     """Each answer less its prediction from the other folds, with a column for each category."""
     has_categories = response.family.has_categories
     answers = response.answers[:, None]
@@ -115,11 +124,11 @@ def _errors(request: Request, response: Response, fold: Ints, place: Ints) -> Fl
     observed = errors.copy()
     for each in range(FOLDS):
         held, training = fold == each, response.where(fold != each)
-        if request.name == DIRECT:
+        if problem.spec.method == DIRECT:
             errors[held] -= _area_means(observed, response.weight * ~held, place)[held]
             continue
         columns = response.scores.searchsorted(training.scores) if has_categories else [0]
-        errors[np.ix_(held, columns)] -= _predicted(request, training, response.rows[held])
+        errors[np.ix_(held, columns)] -= _predicted(problem, training, response.rows[held])
     return errors
 
 
@@ -131,13 +140,12 @@ def _area_means(answers: Floats, weight: Floats, place: Ints) -> Floats:
     return np.asarray(np.where(sizes > 0, sums / sizes.clip(1e-300), nation))
 
 
-def _predicted(request: Request, training: Response, rows: pd.DataFrame) -> Floats:
-    if request.method.kind == "stack":
-        request = replace(request, draws=0)
-    predictions = fit_method(request, training).predict(rows, np.ones(len(rows)))
+def _predicted(problem: Problem, training: Response, rows: pd.DataFrame) -> Floats:
+    target = Target(rows, problem.sample_only, problem.clusters, np.ones(len(rows)))
+    predictions = fit_method(problem, net_weights(problem, training)).predict(target)
     with one_thread():
         point = predictions.plug_in()
-        width = 1 if point else request.draws
+        width = 1 if point else problem.spec.draws
         means = [x.reshape(len(x), -1, width).mean(axis=2) for _, x in point or predictions.draws()]
     return np.asarray(np.concatenate(means)[predictions.cell_of_row])
 

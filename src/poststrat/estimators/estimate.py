@@ -1,68 +1,63 @@
-"""One call for every method."""
+"""Python's calls each build a `Spec`, whose fields give their signatures and their help."""
 
-from collections.abc import Callable, Mapping, Sequence
-from inspect import Parameter, Signature, signature
-from typing import Any, ParamSpec, TypeVar
+import warnings
+from collections.abc import Callable, Iterable
+from inspect import Parameter, Signature, cleandoc, signature
+from pathlib import Path
+from textwrap import fill
+from typing import Any, TypeVar
 
 import pandas as pd
 
 from poststrat.core.errors import listing
-from poststrat.core.roles import ROLES
-from poststrat.core.settings import validate
-from poststrat.estimators.components.known import run_calibrated
-from poststrat.estimators.methods.catalogue import DIRECT, Method, resolve
-from poststrat.estimators.methods.dispatch import run
-from poststrat.estimators.methods.terms import Roles
-from poststrat.estimators.options import (
-    DEFAULT_DRAWS,
-    Names,
-    as_list,
-    check_poll_error,
-    check_sampling,
-)
-from poststrat.estimators.problem.categories import numbered_answers
-from poststrat.estimators.problem.completion import completed
-from poststrat.estimators.problem.matching import counted_for
-from poststrat.estimators.problem.problem import Request
-from poststrat.estimators.problem.states import in_states
+from poststrat.estimators.answering import answer
+from poststrat.estimators.limits import UnusedArgumentWarning, unused_note
+from poststrat.estimators.models.model import Model
+from poststrat.estimators.models.saving import read_model
+from poststrat.estimators.models.solution import Solution
+from poststrat.estimators.problem.posing import pose, pose_formula
+from poststrat.estimators.problem.problem import Posed
 from poststrat.estimators.results.estimates import Estimates
-from poststrat.estimators.results.intervals import DEFAULT_LEVEL
-from poststrat.multilevel.families import family_named
-from poststrat.multilevel.fitting import Inference
+from poststrat.estimators.spec import ESTIMATE_OPTIONS, FIT_OPTIONS, FORMULA, Spec
+from poststrat.multilevel.formula.parsing import parse
 
-Options = ParamSpec("Options")
-Part = TypeVar("Part")
+Call = TypeVar("Call", bound=Callable[..., Any])
 
 
-def make_request(
-    survey: pd.DataFrame,
-    frame: pd.DataFrame,
-    outcome: str,
-    area: str,
-    method: str,
-    *,
-    history: pd.DataFrame | None = None,
-    year: int | None = None,
-    known: pd.DataFrame | None = None,
-    count: str = "n",
-    add_up: bool = False,
-    by: Names = None,
-    states: Names = None,
-    family: str | None = None,
-    categories: Sequence[object] | None = None,
-    terms: Names = None,
-    neighbours: pd.DataFrame | None = None,
-    priors: Mapping[str, str] | None = None,
-    poll_error: float | None = None,
-    level: float = DEFAULT_LEVEL,
-    inference: Inference = "posterior",
-    variants: Mapping[str, Method | Mapping[str, list[str]]] | None = None,
-    learners: Sequence[Any] | Mapping[str, Any] | None = None,
-    as_published: bool = False,
-    draws: int = DEFAULT_DRAWS,
-    seed: int = 0,
-    **columns: Names,
-) -> Request:
+def _taking(options: Iterable[str]) -> Callable[[Call], Call]:
+    """Show some options in a function's signature, and describe them in place of `{options}`."""
+
+    def decorate(call: Call) -> Call:
+        *named, _ = (own := signature(call)).parameters.values()
+        fields = Spec.model_fields
+        defaults = {
+            x: None if fields[x].default in ([], {}) else fields[x].default for x in options
+        }
+        named += [Parameter(x, Parameter.KEYWORD_ONLY, default=y) for x, y in defaults.items()]
+        described = (f"{x.name}: {fields[x.name].description}" for x in named if x.name in fields)
+        lines = (fill(x, 96, initial_indent=" " * 4, subsequent_indent=" " * 8) for x in described)
+        call.__doc__ = cleandoc(call.__doc__ or "").replace("    {options}", "\n".join(lines))
+        vars(call)["__signature__"] = Signature(named, return_annotation=own.return_annotation)
+        return call
+
+    return decorate
+
+
+def spec_of_call(name: str, known: Iterable[str], options: dict[str, Any], **named: Any) -> Spec:
+    if unknown := [x for x in options if x not in known]:
+        raise TypeError(f"{name}() has no argument {listing(unknown)}.")
+    return Spec.of(**options, **named)
+
+
+def warn_of_unused(problems: Iterable[Posed]) -> None:
+    if note := unused_note(each.unused for each in problems):
+        warnings.warn(note, UnusedArgumentWarning, stacklevel=3)
+
+
+@_taking(ESTIMATE_OPTIONS)
+def estimate(
+    survey: pd.DataFrame, frame: pd.DataFrame, outcome: str, area: str, method: str, **options: Any
+) -> pd.DataFrame:
     """Estimate a question's mean, or its answers' shares, in each area of a frame.
 
     You say what part each column plays, and the method builds its model from those that it can
@@ -71,123 +66,64 @@ def make_request(
     Args:
         survey: A row for each respondent. Those with no outcome are left out.
         frame: A row for each kind of person in each area, with their number in `n`.
-        outcome: The survey's column to estimate.
-        area: The column of areas. If the survey lacks it but has one of `region`, the estimates
-            are projections from the areas' people, covariates and history.
-        method: "auto", "mrp", "cmrp", "deep_mrp", "deep_cmrp", "srp", "direct", or a variant.
-        demographics: Columns of both tables. Their order decides the interactions.
-        context: Numeric columns that describe the areas.
-        region: Columns of the larger areas that enclose them, finest first. US states have
-            regions by default.
-        time: A column of years or dates, to estimate each and let them inform each other.
-        stratum: The column of sampling strata, which "cmrp" and "deep_cmrp" need.
-        cluster: The survey's column of sampling clusters.
-        coordinates: For "srp", numeric columns that locate the areas.
-        recalled: For "auto", the survey's column of votes at the history's last election: 1 for
-            the side that the history counts, 0 for the other, and missing for anyone else.
-        weights: The survey's column of weights. Their scale does not matter.
-        nuisance: Survey columns, such as the firm, that are fitted but that the frame lacks.
-        history: For "auto", earlier results: the area, `year` and `value`.
-        year: The survey's year. A history that reaches it is an error.
-        known: One question's true results to calibrate to: the area, and a column that is named
-            as that question is in the survey.
-        count: The frame's column of counts or person weights.
-        add_up: Whether to add up the frame's rows that the model cannot tell apart.
-        by: The groups to estimate. By default they are the areas, at each `time`. `[]` is the
-            nation.
-        states: The postal codes of the US states to estimate, or "all". Respondents of others are
-            left out. By default a poll of a few states is for those, and a national poll for all.
-        family: "binomial" for 0 and 1, "gaussian" for any number, "ordinal" or "categorical" for
-            each category's share, or "scale" for the mean of ordered answers.
-        categories: The answers from lowest to highest, if they are words.
-        terms: Further random terms, such as "(0 + income | race)".
-        neighbours: Areas that touch, and so share an effect: pairs, weighted pairs or a matrix.
-        priors: By term, such as `{"sd(state)": "exponential(4)"}`.
-        poll_error: The standard deviation of the poll's own national error, as a share, which
-            each `time` has anew. By default it is that of a typical poll for "auto", and otherwise
-            0, which gives sampling error alone.
-        level: Of the intervals.
-        inference: "posterior", or for the MRP family "ml", for maximum likelihood.
-        variants: Your own methods, as in `{"mine": {"extends": ["mrp"], "terms": ["sex:area"]}}`.
-        learners: For "srp", what to stack: the names of ours, or scikit-learn estimators.
-        as_published: Whether to keep a paper's exact model, and the weights as they are.
-        draws: How many joint draws to make. With "ml" or "srp", 0 gives point estimates alone.
-        seed: Of every random step.
+        {options}
 
     Returns:
-        From `estimate`, a table of the `by` columns, any `category`, `estimate`, `sd`, `lower`,
-        `upper` and `respondents`. Its `attrs` record the model. From `estimate_draws`, an
-        `Estimates`, which has that table and the joint draws.
+        A table of the `by` columns, any `category`, `estimate`, `sd`, `lower`, `upper` and
+        `respondents`. Its `attrs` record the model.
 
     Example:
         >>> roles = {"demographics": ["race", "sex"], "context": "income", "region": "region"}
         >>> table = poststrat.estimate(survey, frame, "support", "state", "auto", **roles)
-        >>> result = poststrat.estimate_draws(survey, frame, "support", "state", "mrp", **roles)
-        >>> result.probability(above=0.5)
     """
-    check_sampling(draws, seed)
-    check_poll_error(poll_error)
-    if unknown := [name for name in columns if name not in ROLES]:
-        raise TypeError(f"estimate() has no argument {listing(unknown)}.")
-    given = {role: as_list(columns.get(role)) for role in ROLES}
-    roles = Roles(outcome, {"area": as_list(area), **given})
-    survey, frame = in_states(survey, frame, roles, states)
-    frame = counted_for(frame, roles, as_list(by), count, add_up)
-    defined = {
-        name: validate(Method, content, f"The method {name!r}")
-        for name, content in (variants or {}).items()
-    }
-    chosen = Method() if method == DIRECT else resolve(method, defined)
-    if added := validate(Method, {"terms": as_list(terms)}, "terms").terms:
-        chosen = chosen.model_copy(update={"terms": [*chosen.terms, *added]})
-    stated = family_named(family)
-    survey, labels = numbered_answers(survey, outcome, stated, categories)
-    request = Request(
-        survey=survey,
-        frame=frame,
-        roles=roles,
-        name=method,
-        method=chosen,
-        groupings=[as_list([*(roles["area"] if by is None else as_list(by)), *roles["time"]])],
-        history=history,
-        year=year,
-        known=known,
-        family=stated,
-        may_be_scale=stated is None,
-        inference=inference,
-        learners=learners,
-        as_published=as_published,
-        draws=draws,
-        seed=seed,
-        level=level,
-        labels=labels,
-        priors=priors,
-        poll_error=poll_error,
-    )
-    return completed(request, neighbours)
+    return estimate_draws(survey, frame, outcome, area, method, **options).table
 
 
-def answer(request: Request) -> list[Estimates]:
-    """The estimates for each of a request's groupings."""
-    return run(request) if request.known is None else run_calibrated(request, request.known)
+@_taking(ESTIMATE_OPTIONS)
+def estimate_draws(
+    survey: pd.DataFrame, frame: pd.DataFrame, outcome: str, area: str, method: str, **options: Any
+) -> Estimates:
+    """Do as `estimate` does, but give `Estimates`, which have the joint draws and the model too.
+
+    Example:
+        >>> result = poststrat.estimate_draws(survey, frame, "support", "state", "auto")
+        >>> result.probability(above=0.5)
+        >>> result.model.summary()
+    """
+    named = {"outcome": outcome, "area": area, "method": method}
+    posed = pose(spec_of_call("estimate", ESTIMATE_OPTIONS, options, **named), survey, frame)
+    warn_of_unused([posed])
+    return answer(posed)[0]
 
 
-def _public(
-    make: Callable[Options, Request], name: str, part: Callable[[Estimates], Part], returns: type
-) -> Callable[Options, Part]:
-    """The same arguments and help, written once."""
+@_taking(FIT_OPTIONS)
+def fit(formula: str, survey: pd.DataFrame, **options: Any) -> Model:
+    """Fit a multilevel model, written as for lme4.
 
-    def call(*args: Options.args, **options: Options.kwargs) -> Part:
-        return part(answer(make(*args, **options))[0])
+    Args:
+        survey: A row for each respondent. Those with no outcome are left out.
+        {options}
 
-    call.__doc__ = make.__doc__
-    call.__qualname__ = call.__name__ = name
-    *named, _ = signature(make).parameters.values()
-    roles = [Parameter(x, Parameter.KEYWORD_ONLY, default=None, annotation=Names) for x in ROLES]
-    parameters = sorted([*roles, *named], key=lambda parameter: parameter.kind)
-    vars(call)["__signature__"] = Signature(parameters, return_annotation=returns)
-    return call
+    Example:
+        >>> model = poststrat.fit("support ~ income + (1 | race) + (1 | state)", survey)
+        >>> model.summary()
+        >>> model.poststratify(frame, by="state")
+    """
+    named = {"formula": formula, "outcome": parse(formula).outcome, "area": "", "method": FORMULA}
+    solution = Solution.of(pose_formula(spec_of_call("fit", FIT_OPTIONS, options, **named), survey))
+    for each in solution.fits.values():
+        _ = each.estimate if each.is_ml else each.draws
+    return Model(solution)
 
 
-estimate_draws = _public(make_request, "estimate_draws", lambda result: result, Estimates)
-estimate = _public(make_request, "estimate", lambda result: result.table, pd.DataFrame)
+def load(path: str | Path) -> Model:
+    """Open a model that `Model.save` wrote, with the very draws that it had.
+
+    Args:
+        path: The file. It is no pickle, and opening it runs no code.
+
+    Example:
+        >>> poststrat.fit("support ~ (1 | state)", survey).save("support.model")
+        >>> poststrat.load("support.model").poststratify(frame, by="state")
+    """
+    return Model(read_model(path))

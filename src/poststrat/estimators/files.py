@@ -10,13 +10,13 @@ import pandas as pd
 
 from poststrat.core.errors import ConfigError, DataError, listing, naming_files
 from poststrat.core.limits import MOST_RESPONDENTS
+from poststrat.core.names import ROLES
 from poststrat.core.polls import POLL_COLUMNS
-from poststrat.core.roles import ROLES
 from poststrat.estimators.estimate import estimate_draws
-from poststrat.estimators.options import as_list
 from poststrat.estimators.problem.unsampled import unsampled_note
 from poststrat.estimators.results.estimates import Estimates
 from poststrat.estimators.results.record import Record
+from poststrat.estimators.spec import as_list
 from poststrat.io.flags import HELP, take_reading
 from poststrat.io.options import Reading
 from poststrat.io.reading import read_table
@@ -42,7 +42,11 @@ def estimate_from_files(
     reading, frame_reading = take_reading(options), take_reading(options, "frame")
     named = as_list([name for role in [*ROLES, "by"] for name in as_list(options.get(role))])
     named += [name for term in options.get("terms", []) for name in PLAIN_NAME.findall(term)]
-    results = read_table(known, optional=[area, outcome]) if known else None
+    results = (
+        read_table(known, optional=[area, outcome, *as_list(options.get("time"))])
+        if known
+        else None
+    )
     asked = [] if results is None else list(results.columns)
     weights = options.get("weights")
     respondents = _read_survey(survey, reading, [outcome, area], named + asked, weights)

@@ -5,17 +5,21 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from scipy.special import gammaln, logsumexp, xlogy
+from scipy.special import logsumexp
 
 from poststrat.core.columns import Floats, Ints, distinct
 from poststrat.core.errors import ConfigError
+from poststrat.estimators.methods.fitted import Target
 from poststrat.estimators.models.pareto import smoothed
+from poststrat.estimators.models.solution import Solution
 from poststrat.estimators.results.estimates import CATEGORY
 from poststrat.estimators.results.groups import Groups
 from poststrat.estimators.results.intervals import summarise
-from poststrat.estimators.specification import Specification
-from poststrat.multilevel.families import SCALE
-from poststrat.multilevel.fitting import one_thread
+from poststrat.estimators.spec import as_list
+from poststrat.multilevel.families import ORDINAL, Family
+from poststrat.multilevel.fitting import Fit, one_thread
+from poststrat.multilevel.formula.parsing import CLUSTER_WEIGHT
+from poststrat.multilevel.outcomes.response import Response
 
 MOST_REPLICATIONS = 1000
 ROWS_AT_ONCE = 256
@@ -46,12 +50,15 @@ class Loo:
         return int((self.pareto_k > UNRELIABLE_SHAPE).sum())
 
 
-def _expected(model: Specification, rows: Ints) -> Iterator[tuple[Ints, Floats]]:
+def _expected(model: Solution, rows: Ints) -> Iterator[tuple[Ints, Floats]]:
     """Some of `rows`, as places in it, with their predictions: rows x categories x draws."""
-    if not model.draws:
+    if not model.spec.draws:
         raise ConfigError("This check needs draws, and the model was fitted with draws=0.")
-    model = model.with_each_category() if model.response.family is SCALE else model
-    predictions = model.predictions(model.response.rows[model.formula.predictors].iloc[rows])
+    columns = [x for x in as_list([model.spec.area, *model.formula.predictors]) if x]
+    respondents = model.response.rows[columns].iloc[rows]
+    if CLUSTER_WEIGHT in (own := _first_fit(model).response.rows):
+        respondents = respondents.assign(**{CLUSTER_WEIGHT: own[CLUSTER_WEIGHT].to_numpy()[rows]})
+    predictions = model.fitted.predict(Target(respondents, are_respondents=True))
     order = predictions.cell_of_row.argsort(kind="stable")
     cell = predictions.cell_of_row[order]
     with one_thread():
@@ -60,47 +67,52 @@ def _expected(model: Specification, rows: Ints) -> Iterator[tuple[Ints, Floats]]
             for start in range(first, last, ROWS_AT_ONCE):
                 some = slice(start, min(start + ROWS_AT_ONCE, last))
                 chosen = values[cell[some] - cells.start].astype(np.float64)
-                yield order[some], chosen.reshape(len(chosen), -1, model.draws)
+                yield order[some], chosen.reshape(len(chosen), -1, model.spec.draws)
 
 
-def log_likelihoods(model: Specification, rows: Ints) -> Iterator[tuple[Ints, Floats]]:
+def log_likelihoods(model: Solution, rows: Ints) -> Iterator[tuple[Ints, Floats]]:
     """Of one respondent in each row, or for cbind() counts of the whole row."""
-    response, category = model.response, model.response.category
+    response, family = model.response, _family(model)
+    observed = _observed(response, family)
     for places, values in _expected(model, rows):
         some = rows[places]
-        if values.shape[1] > 1:
-            yield places, np.log(values[np.arange(len(some)), category[some]].clip(1e-300))
-        elif response.family.are_shares:
-            size = response.respondents[some, None] ** _is_counted(model)
-            yes, chance = size * response.answers[some, None], values[:, 0].clip(1e-12, 1 - 1e-7)
-            ways = gammaln(size + 1) - gammaln(yes + 1) - gammaln(size - yes + 1)
-            yield places, ways + xlogy(yes, chance) + xlogy(size - yes, 1 - chance)
-        else:
-            sd = _residual_sd(model)
-            distance = (response.answers[some, None] - values[:, 0]) / sd
-            yield places, -(distance**2) / 2 - np.log(sd * np.sqrt(2 * np.pi))
+        size, sd = (
+            response.respondents[some, None, None] ** _is_counted(model),
+            model.fitted.residual_sd(some, values),
+        )
+        yield places, family.log_density(observed[some, :, None], size, values, sd)
 
 
-def _is_counted(model: Specification) -> bool:
+def _first_fit(model: Solution) -> Fit:
+    """Its rows start with every respondent's."""
+    return next(iter(model.fits.values()))
+
+
+def _family(model: Solution) -> Family:
+    """A cumulative logit of a scale gives the chance of each of its points."""
+    return ORDINAL if _first_fit(model).response.family.is_ordered else model.response.family
+
+
+def _observed(response: Response, family: Family) -> Floats:
+    """Return each row's answer in one column, or a column of 0 and 1 for each category."""
+    answers = response.answers[:, None]
+    return (answers == response.scores).astype(float) if family.has_categories else answers
+
+
+def _is_counted(model: Solution) -> bool:
     return bool(model.formula.failures or model.formula.trials)
 
 
-def _residual_sd(model: Specification) -> Floats:
-    fit = model.fits[0].posterior
-    return np.asarray(fit.draws.residual[0] * fit.likelihood.scale)
-
-
-def leave_one_out(model: Specification) -> Loo:
+def leave_one_out(model: Solution) -> Loo:
     """By importance sampling with Pareto's smoothing (Vehtari, Gelman and Gabry 2017)."""
-    response, fits = model.response, model.fits
     # A row was in the fit at its net weight, and stands for people at its whole one.
-    fitted = fits[0].response.weight
+    response, fitted = model.response, model.weights
     alike = [pd.factorize(x)[0] for x in (response.answers, response.respondents, fitted)]
-    kind, example = distinct([fits[0].cells.of_row, *alike], len(fitted))
+    kind, example = distinct([_first_fit(model).cells.of_row[: len(fitted)], *alike], len(fitted))
     found = np.empty((len(example), 3))
     for places, loglik in log_likelihoods(model, example):
         weights, shape = smoothed(-fitted[example[places], None] * loglik)
-        within = logsumexp(loglik, axis=1) - np.log(model.draws)
+        within = logsumexp(loglik, axis=1) - np.log(model.spec.draws)
         found[places] = np.column_stack([logsumexp(loglik + weights, axis=1), within, shape])
     left_out, within, shape = found[kind].T
     copies = np.ones(len(kind)) if _is_counted(model) else response.respondents
@@ -115,32 +127,28 @@ def leave_one_out(model: Specification) -> Loo:
     )
 
 
-def predictive_check(model: Specification, by: list[str], level: float) -> pd.DataFrame:
+def predictive_check(model: Solution, by: list[str], level: float) -> pd.DataFrame:
     """Each group's mean answer, beside those of polls of the same people that the model invents."""
-    response, rng = model.response, np.random.default_rng([model.seed, 5])
+    response, rng = model.response, np.random.default_rng([model.spec.seed, 5])
     family, people = response.family, response.weight * response.respondents
     groups = Groups(response.rows[by].assign(n=people), by, 0)
-    kept = np.linspace(0, model.draws - 1, min(model.draws, MOST_REPLICATIONS)).astype(int)
+    kept = np.linspace(0, model.spec.draws - 1, min(model.spec.draws, MOST_REPLICATIONS)).astype(
+        int
+    )
     # In an order that the file's own does not affect.
     rows = np.lexsort([response.weight, response.respondents, groups.of_row])
-    width = len(response.scores) if family.has_categories or family.is_ordered else 1
-    sums = np.zeros((len(groups), width, len(kept)))
+    answers = _observed(response, density := _family(model))
+    sums = np.zeros((len(groups), answers.shape[1], len(kept)))
     for places, values in _expected(model, rows):
-        some, values = rows[places], values[..., kept]
+        some = rows[places]
+        sd = np.broadcast_to(model.fitted.residual_sd(some, values), values.shape)
         size = response.respondents[some, None, None]
-        totals: np.ndarray
-        if width > 1:
-            chances = values.mT / values.sum(axis=1)[..., None]
-            totals = rng.multinomial(size[..., 0].astype(int), chances).mT
-        elif family.are_shares:
-            totals = rng.binomial(size.astype(int), values)
-        else:
-            totals = rng.normal(size * values, np.sqrt(size) * _residual_sd(model)[kept])
+        totals = density.simulate(rng, size, values[..., kept], sd[..., kept])
         np.add.at(sums, groups.of_row[some], response.weight[some, None, None] * totals)
-    observed = np.zeros((len(groups), width))
-    given = response.answers if width == 1 else 1
-    np.add.at(observed, (groups.of_row, response.category * (width > 1)), people * given)
-    if family is SCALE:
+
+    observed = np.zeros(sums.shape[:2])
+    np.add.at(observed, groups.of_row, people[:, None] * answers)
+    if density.has_categories and not family.has_categories:
         sums, observed = (response.scores @ sums)[:, None], (observed @ response.scores)[:, None]
     row = np.arange(len(groups)).repeat(observed.shape[1])
     invented = sums.reshape(len(row), -1) / groups.population[row, None]

@@ -123,6 +123,7 @@ class FixedEffects:
     columns: list[Column]
     center: Floats
     transform: Floats
+    units: tuple[tuple[str, float, float], ...] = ()  # of columns that came standardised
 
     @property
     def names(self) -> list[str]:
@@ -141,6 +142,10 @@ class FixedEffects:
         raw = self.transform @ coefficients
         if () in self.columns:
             raw[0] -= self.center @ raw
+        for name, mean, sd in self.units:
+            if name in self.names:
+                raw[self.names.index(name)] /= sd
+                raw[0] -= mean * raw[self.names.index(name)]
         return raw
 
 
@@ -159,7 +164,8 @@ def fixed_effects(formula: Formula, cells: Cells, size: Floats) -> FixedEffects:
     raw = raw_matrix(columns, cells)
     mean = size @ raw / size.sum()
     if not formula.scaled:
-        return FixedEffects(columns, mean * [bool(x) for x in columns], np.eye(len(columns)))
+        center = mean * [bool(x) for x in columns]
+        return FixedEffects(columns, center, np.eye(len(columns)), formula.units)
     spread = np.sqrt(size @ (raw - mean) ** 2 / max(size.sum() - 1, 1))
     constant = spread <= 1e-12 * np.abs(mean)
     for index in np.flatnonzero(constant):

@@ -7,7 +7,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property
 from math import comb
-from typing import Literal, get_args
+from typing import Literal
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -19,14 +19,17 @@ from poststrat.multilevel.algebra.layout import Component, Layout
 from poststrat.multilevel.design import check_design, fixed_effects, survey_cells
 from poststrat.multilevel.draws import Draws
 from poststrat.multilevel.formula.parsing import Formula
-from poststrat.multilevel.inference.laplace import Mode, Problem
+from poststrat.multilevel.inference.laplace import LatentModel, Mode
 from poststrat.multilevel.inference.maximum_likelihood import maximise_likelihood
 from poststrat.multilevel.inference.optimise import Point
 from poststrat.multilevel.inference.posterior import find_peak, sample_posterior
 from poststrat.multilevel.ordering import in_data_order, own_seed
-from poststrat.multilevel.outcomes.likelihood import Cumulative, Gaussian, Likelihood
+from poststrat.multilevel.outcomes.likelihood import (
+    CumulativeLikelihood,
+    GaussianLikelihood,
+    Likelihood,
+)
 from poststrat.multilevel.outcomes.response import Response
-from poststrat.multilevel.outcomes.rows import Rows
 from poststrat.multilevel.priors.distributions import COEFFICIENT_SD, Priors
 from poststrat.multilevel.structures.groupings import grouping
 from poststrat.multilevel.structures.neighbours import Neighbours
@@ -77,7 +80,7 @@ class Fit:
         cell, count = self.cells.of_row, self.cells.count
         check_design(count, comb(len(formula.random) + 1, 2), "pairs of terms", MAX_PAIRS)
         with one_thread():
-            self.rows = Rows.of(response, cell, count, formula.intercept, least_noise)
+            self.rows = response.family.rows(response, cell, count, formula.intercept, least_noise)
             self.likelihood: Likelihood = self.rows.likelihood
             self.size = self.likelihood.size
             if response.family.is_ordered:
@@ -88,7 +91,7 @@ class Fit:
             self.fixed = fixed_effects(formula, self.cells, self.size)
             self._matrix = self.rows.matrix(self.fixed.matrix(self.cells))
         self._check_size()
-        if not formula.intercept and isinstance(self.likelihood, Gaussian):
+        if not formula.intercept and isinstance(self.likelihood, GaussianLikelihood):
             # The outcome is not centred, so the prior must be centred on its mean.
             level = np.full(count, self.likelihood.null_predictor())
             self.priors = Priors(coefficient_mean=np.linalg.lstsq(self._matrix, level)[0])
@@ -166,12 +169,14 @@ class Fit:
         with one_thread():
             prior = self._effect_prior(BlockSystem(self._components, self._matrix[:, :0]), None)
             level = (
-                0.0 if isinstance(self.likelihood, Cumulative) else self.likelihood.null_predictor()
+                0.0
+                if isinstance(self.likelihood, CumulativeLikelihood)
+                else self.likelihood.null_predictor()
             )
             start = np.array([0.0 if column else level for column in self.fixed.columns])
             start = self._of_coefficients(start, self.rows.cuts)
             names = self.fixed.names[self.rows.cuts is not None :]
-            problem = Problem(prior, self.likelihood)
+            problem = LatentModel(prior, self.likelihood)
             return maximise_likelihood(problem, self.groupings, self._matrix, names, start)
 
     @cached_property
@@ -204,7 +209,7 @@ class Fit:
     def peak_of(self, likelihood: Likelihood) -> Mode:
         """The peak for other answers in the same cells. It owes nothing to this fit's own."""
         with one_thread():
-            return find_peak(Problem(self.prior, likelihood.shifted(self.offset_of_priors)))
+            return find_peak(LatentModel(self.prior, likelihood.shifted(self.offset_of_priors)))
 
     @cached_property
     def peak(self) -> Mode:
@@ -275,8 +280,6 @@ def _in_order(prior: EffectPrior) -> Ints:
 
 
 def _check_inference(formula: Formula, inference: Inference) -> None:
-    if inference not in get_args(Inference):
-        raise ConfigError(f"inference must be 'posterior' or 'ml', not {inference!r}.")
     for term in formula.random:
         if inference == "ml" and term.structure != "independent":
             raise ConfigError(f"{term.written()} is fitted only as a posterior, not by ML.")

@@ -76,14 +76,14 @@ def estimate(
         fingerprint("analysis"),
         sampling.model_dump(mode="json"),
         settings.model_dump(mode="json", include={"survey", "shared_clusters", "region", "extend"}),
-        [plan.years, plan.population],
+        [plan.years, plan.population, plan.lines, settings.smallest_group],
         [content(x) for files in (*raw.values(), area_tables, plan.frames.values()) for x in files],
     ]
     draws_in = page.parent / "draws" if settings.keep_draws else None
     for question in plan.questions:
-        asked = plan.fits(question)
-        own = [asked.model_dump(mode="json"), plan.recoding(question)]
-        parts = product(asked.methods, asked.groupings)
+        specs = [spec.model_dump(mode="json") for spec in plan.specs(question, sampling).values()]
+        own = [specs, settings.methods, plan.recoding(question)]
+        parts = product(settings.methods, plan.groupings)
         draws = [draws_file(draws_in, question, *part) for part in parts if draws_in]
         tables = [content(file) for file in plan.tables(question)]
         kept[question] = _Kept(page.parent, question, [shared, own, tables], draws)

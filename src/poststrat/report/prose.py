@@ -125,9 +125,7 @@ def _sentences(question: str, fit: FitSummary) -> Iterator[str]:
         yield f"The estimates are for {series(states, len(states))}, and for no other state."
     for rule, unsure in asked.unsure.items():
         yield f"The {unsure:,} who did not know were {rule}."
-    if recorded := fit.first("projected_from"):
-        yield f"The poll records the {recorded} alone, so estimates for {many} are projections."
-    elif fit.sampled is not None and fit.sampled < count:
+    if fit.sampled is not None and fit.sampled < count:
         yield f"There were no respondents in {count - fit.sampled:,} of the {many}."
     if fit.is_model:
         yield from _model(fit)
@@ -167,10 +165,7 @@ def _model(fit: FitSummary) -> Iterator[str]:
     yield f"The multilevel {regression} regression had {'; '.join(parts) or 'only an intercept'}."
     if derived:
         yield f"It also allowed for {series(derived)}."
-    if fit.each("history_trust"):
-        yield "The earlier results counted as far as they had predicted one another."
-    if recalled := fit.roles.get("recalled"):
-        yield f"We also poststratified on recalled vote ({recalled[0]}), to the known result."
+    yield from fit.first("sentences", [])
     if learners := fit.learners:
         blend = series(f"{name} ({weight:.2f})" for name, weight in learners.items())
         yield f"Cross-validation set the weights of the stack: {blend}."

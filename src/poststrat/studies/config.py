@@ -44,7 +44,7 @@ class _WithDemo(Config):
     def _methods_exist(self) -> Self:
         sections = [getattr(self, name) for name in (*STUDIES, "demo")]
         for name in [*self.variants, *(name for x in sections for name in x.named_methods())]:
-            self.required_roles(name)
+            self.definition(name)
         return self
 
     @field_validator("estimates")

@@ -1,13 +1,13 @@
 """How every study fits its methods."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-from poststrat.analysis.running.runs import question_request, run_question
+from poststrat.analysis.running.runs import answered, design_of, pose_recoded, tidy
 from poststrat.analysis.sampling import Sampling, is_by_ml
+from poststrat.estimators.problem.states import ALL_STATES
 from poststrat.surveys.recoded import Recoded
 
 
@@ -22,11 +22,12 @@ def run_methods(
 ) -> pd.DataFrame:
     """Estimate the areas by each method, with the papers' models. `options` are `estimate`'s."""
     tables = []
-    options = {"as_published": True} | options
+    options = {"as_published": True, "states": ALL_STATES, "year": survey.year} | options
     for method in methods:
-        request = question_request(survey, frame, question, method, sampling, area=area, **options)
-        if is_by_ml(method):
-            # The papers give none, and intervals would come from the posterior.
-            request = replace(request, draws=0)
-        tables += run_question(method, request)
+        own = design_of(method, survey, frame, question) | options
+        # The papers give no intervals for ML, and they would come from the posterior.
+        draws = 0 if is_by_ml(method) else sampling.draws
+        spec = sampling.spec(method, outcome=question, area=area, draws=draws, **own)
+        posed = pose_recoded(method, spec, survey, frame, **options)
+        tables += [tidy(method, posed, result) for result in answered(method, posed)]
     return pd.concat(tables, ignore_index=True)

@@ -3,10 +3,10 @@
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pandas as pd
 
@@ -14,7 +14,6 @@ from poststrat.analysis.checking.frames import frames_at_hand, public_stand_ins
 from poststrat.analysis.folder import Folder
 from poststrat.analysis.planning.plan import Plan, file_of
 from poststrat.analysis.running.questions import Question
-from poststrat.analysis.settings import QuestionFits
 from poststrat.analysis.tables.area_results import read_history, read_known, read_neighbours
 from poststrat.analysis.tables.extending import borrowed_results, extended
 from poststrat.analysis.tables.inputs import (
@@ -32,14 +31,11 @@ from poststrat.core.columns import levels_present, require
 from poststrat.core.errors import ConfigError, DataError, PoststratError, naming_files
 from poststrat.core.geography import Geography
 from poststrat.core.levels import respelled
-from poststrat.estimators.methods.catalogue import DIRECT
-from poststrat.estimators.problem.checks import admit
-from poststrat.estimators.problem.problem import Request
+from poststrat.estimators.methods.dispatch import lay_out
 from poststrat.estimators.problem.unsampled import unsampled_note
+from poststrat.estimators.spec import TABLES
 from poststrat.frames.us.registry import us_level
-from poststrat.multilevel.families import BINOMIAL, CATEGORICAL, GAUSSIAN
-from poststrat.multilevel.outcomes.response import Response
-from poststrat.multilevel.outcomes.sequential import splits
+from poststrat.multilevel.families import BINOMIAL, GAUSSIAN, Family
 from poststrat.multilevel.prediction.cells import require_levels
 from poststrat.surveys.account import account_notes
 from poststrat.surveys.pooling import pool, recode_for_pool
@@ -73,14 +69,6 @@ def recoded_for_check(
     return survey
 
 
-def _lay_out(request: Request, response: Response) -> None:
-    """This fits nothing, but finds covariates that are of no use and priors that name no term."""
-    if response.family is CATEGORICAL:
-        response = splits(response)[0].response(response)
-    formula = replace(request.formula, scaled=not request.method.scales)
-    request.fit(formula, response)
-
-
 class AnalysisCheck:
     """Reads each input as a run would, but on its own, so that one fault hides no other."""
 
@@ -96,6 +84,8 @@ class AnalysisCheck:
         surveys = self._surveys(recoded)
         try:
             self.found.notes += [f"{self.where}{note}" for note in plan.notes]
+            for note in [] if mistakes else plan.unused(self.folder.config):
+                self._note(note)
             frames, is_real = self._frames(surveys)
         except ConfigError:
             if mistakes:
@@ -127,18 +117,22 @@ class AnalysisCheck:
             frame = self._extended(with_tiles(frame, geography), surveys, is_real)
         unknown = Geography(pd.DataFrame({plan.area: []}))
         for name in plan.questions:
-            fits = self._readable_part(plan.fits(name), geography if knows_areas else unknown)
+            changes = self._unreadable(name, geography if knows_areas else unknown)
             if frame is None or not can_request:
                 continue
-            if not has_context:
+            if plan.context and not has_context:
                 # Terms and priors may name the covariates.
-                named: dict[str, object] = {"terms": [], "priors": {}} if fits.context else {}
-                fits = fits.model_copy(update={"context": [], **named})
+                changes |= {"context": [], "terms": [], "priors": {}}
             if not knows_areas:
-                fits = fits.model_copy(update=dict.fromkeys(["history", "known", "neighbours"]))
+                changes |= dict.fromkeys(TABLES)
+            if "history" in changes:
+                changes["recalled"] = []
             with self.found.noting(self.where), naming_files(plan.origins(name)):
-                survey = pool_for(plan, surveys, fits.questions)
-                self._admit(Question(survey, frame, geography, fits, self.folder.config))
+                specs = {
+                    x: y.changed(**changes) for x, y in plan.specs(name, self.folder.config).items()
+                }
+                survey = pool_for(plan, surveys, plan.questions_read(name))
+                self._pose(name, Question(survey, frame, geography, specs, plan.lines))
 
     def _note(self, text: str) -> None:
         self.found.notes.append(f"{self.where}{text}")
@@ -217,35 +211,32 @@ class AnalysisCheck:
                 return read()
         return None
 
-    def _readable_part(self, fits: QuestionFits, geography: Geography) -> QuestionFits:
-        """Without the history, known results or neighbours, if their file cannot be used."""
-        blocks = [pair for x in self.plan.recipes.values() for pair in x.questions.items()]
+    def _unreadable(self, question: str, geography: Geography) -> dict[str, Any]:
+        """Return None for the history, known results or neighbours, if their file is of no use."""
+        plan, files = self.plan, self.plan.files(question)
+        blocks = [pair for x in plan.recipes.values() for pair in x.questions.items()]
         families = {name: BINOMIAL for name, block in blocks if block.type == "binary"}
 
-        def is_faulty(read: Callable[..., pd.DataFrame], path: Path, question: str) -> bool:
-            about = self.plan.year, geography, families.get(question, GAUSSIAN), fits.lines
-            return self._read([path], partial(read, path, *about)) is None
+        def about(question: str) -> tuple[int, Geography, Family, int | None]:
+            return plan.year, geography, families.get(question, GAUSSIAN), plan.lines
 
-        left_out: dict[str, None] = {}
-        if fits.history and is_faulty(read_history, fits.history, fits.question):
-            left_out["history"] = None
-        if fits.known and is_faulty(read_known, fits.known.results, fits.known.question):
-            left_out["known"] = None
-        if path := fits.neighbours:
-            read = partial(read_neighbours, path, geography, fits.lines)
-            left_out |= {"neighbours": None} if self._read([path], read) is None else {}
-        return fits.model_copy(update=left_out)
+        readers: dict[str, partial[pd.DataFrame]] = {}
+        if path := files["history"]:
+            readers["history"] = partial(read_history, path, *about(question))
+        if known := files["known"]:
+            readers["known"] = partial(
+                read_known, known.results, *about(known.question), plan.settings.time
+            )
+        if path := files["neighbours"]:
+            readers["neighbours"] = partial(read_neighbours, path, geography, plan.lines)
+        return {x: None for x, read in readers.items() if self._read(read.args[:1], read) is None}
 
-    def _admit(self, question: Question) -> None:
-        of_methods = [question.request(method) for method in question.fits.methods]
-        for request in filter(None, [*of_methods, question.plain_request()]):
-            admitted = admit(request)
-            if request.name != DIRECT:
-                _lay_out(request, admitted.response)
-            unsampled, areas = admitted.inputs.unsampled, question.geography.levels[:-1]
-            told = {x: y for x, y in unsampled.items() if x not in (self.plan.area, *areas)}
-            if told:
-                self._note(f"{question.fits.question}: {unsampled_note(told)}")
+    def _pose(self, name: str, question: Question) -> None:
+        for posed in filter(None, [*map(question.posed, question.specs), question.plain_posed()]):
+            lay_out(posed.problem)
+            unsampled, areas = posed.problem.inputs.unsampled, question.geography.levels[:-1]
+            if told := {x: y for x, y in unsampled.items() if x not in (self.plan.area, *areas)}:
+                self._note(f"{name}: {unsampled_note(told)}")
         question.sample()
 
     def _match_declared_levels(self, frame: pd.DataFrame) -> None:

@@ -8,18 +8,19 @@ from typing import Any
 
 from poststrat.analysis.planning.public_tables import path_of
 from poststrat.analysis.planning.scope import Scope
+from poststrat.analysis.sampling import Sampling
 from poststrat.analysis.settings import (
     BORDERS,
     ELECTIONS,
     OUTLINES,
     Estimation,
     Known,
-    Options,
-    QuestionFits,
 )
 from poststrat.core.errors import ConfigError, listing
 from poststrat.core.strata import load_schemes
 from poststrat.core.vocabulary import shipped_levels
+from poststrat.estimators.limits import PROJECTED, unused_note
+from poststrat.estimators.spec import SharedOptions, Spec
 from poststrat.frames.us.registry import divides_states
 from poststrat.frames.us.requests import (
     LAST_YEAR,
@@ -158,56 +159,101 @@ class Plan(Scope):
     def shares_clusters(self, survey: str) -> bool:
         return any(survey in group for group in self.settings.shared_clusters)
 
-    def fits(self, question: str) -> QuestionFits:
+    @property
+    def groupings(self) -> list[list[str]]:
+        """The areas come first, and none has the time."""
         settings = self.settings
-        options = settings.model_dump(include=set(Options.model_fields))
-        options["demographics"] = [*self.demographics, *settings.extend]
-        options["context"] = self.context
-        history, known = settings.history.get(question), settings.known
         asked = [[x for x in by if x != settings.time] for by in [[self.area], *settings.by, []]]
         # A subgroup's areas are shown beside the same subgroup of the nation.
         national = [[x for x in by if x != self.area] for by in asked]
         asked += [by for by in national if set(by) not in map(set, asked)]
-        groupings = {frozenset(by): by for by in asked}
-        return QuestionFits(
-            **options,
-            methods=settings.methods,
-            groupings=list(groupings.values()),
-            question=question,
-            history=history and file_of(self.table(history)),
-            recalled=settings.recalled if history else None,
-            known=known
-            and Known(question=known.question, results=file_of(self.table(known.results))),
-            neighbours=settings.neighbours and file_of(self.table(settings.neighbours)),
-            extended=list(settings.extend),
-            lines=self.lines,
-            states=settings.states,
-            smallest_group=settings.smallest_group,
+        return list({frozenset(by): by for by in asked}.values())
+
+    @property
+    def has_strata(self) -> bool:
+        return bool(self.scheme) or all(recipe.stratum for recipe in self.recipes.values())
+
+    def spec(self, question: str, method: str, sampling: Sampling) -> Spec:
+        """Its tables are still files, and its sample's design is as the recipes declare it."""
+        settings, recipes = self.settings, self.recipes.values()
+        blocks = [x.questions[question] for x in recipes if question in x.questions]
+        return sampling.spec(
+            method,
+            **settings.model_dump(include={*SharedOptions.model_fields, "time", "states"}),
+            **self.files(question),
+            outcome=question,
+            area=self.area,
+            year=self.year,
+            by=self.groupings[0],
+            also_by=self.groupings[1:],
+            demographics=[*self.demographics, *settings.extend],
+            context=self.context,
+            recalled=self._recalled(question),
+            family=next((x.type for x in blocks if x.has_categories), None),
+            stratum="stratum" if self.has_strata else None,
+            cluster="psu" if any(recipe.cluster for recipe in recipes) else None,
         )
 
+    def specs(self, question: str, sampling: Sampling) -> dict[str, Spec]:
+        return {method: self.spec(question, method, sampling) for method in self.settings.methods}
+
+    def unused(self, sampling: Sampling) -> list[str]:
+        """Return a note on the settings that none of the methods uses, if there are any."""
+        settings = self.settings
+        given = {x for x in settings.model_fields_set if getattr(settings, x)}
+        notes = []
+        for question in self.questions:
+            specs = self.specs(question, sampling).values()
+            projected = {"neighbours": PROJECTED} if self.is_projected else {}
+            notes.append(unused_note((projected | spec.unused for spec in specs), given))
+        return sorted(filter(None, notes), key=len)[-1:]
+
+    def questions_read(self, question: str) -> list[str]:
+        """A question's fits read these, and no others."""
+        known = self.settings.known
+        others = [known and known.question, self._recalled(question), *self.settings.extend]
+        return list(dict.fromkeys([question, *(name for name in others if name)]))
+
     def tables(self, question: str) -> list[Path]:
-        """The files that a question's fits read, besides the polls and the frames."""
-        fits = self.fits(question)
-        results = [fits.history, fits.known and fits.known.results]
+        """List the files that a question's fits read, besides the polls and the frames."""
+        files = self.files(question)
+        results = [files["history"], files["known"] and files["known"].results]
         return [*map(file_of, self.shared_tables), *(file for file in results if file)]
 
     def origins(self, question: str) -> dict[str, str]:
-        """Where each part of a question's fits comes from, for errors to name."""
-        fits, covariates = self.fits(question), self.covariates[self.years[0]]
+        """Say where each part of a question's fits comes from, for errors to name."""
+        own, covariates = self.files(question), self.covariates[self.years[0]]
         files = {
             "survey": " + ".join(self.paths),
             "frame": self.settings.frame.file or self.frame,
-            "frame's context table": fits.context and covariates and file_of(covariates[0].table),
-            "history": fits.history,
-            "known table": fits.known and fits.known.results,
-            "table of neighbours": fits.neighbours,
+            "frame's context table": self.context and covariates and file_of(covariates[0].table),
+            "history": own["history"],
+            "known table": own["known"] and own["known"].results,
+            "table of neighbours": own["neighbours"],
         }
         return {part: str(file) for part, file in files.items() if file}
 
     def recoding(self, question: str) -> list[str]:
-        """Digests of the recipes, without what they say of other questions."""
-        asked = self.fits(question).questions
+        """Digest the recipes, without what they say of other questions."""
+        asked = self.questions_read(question)
         return [meaning(path, self.scheme, asked) for path in self.paths.values()]
+
+    def _recalled(self, question: str) -> str | None:
+        return self.settings.recalled if question in self.settings.history else None
+
+    def files(self, question: str) -> dict[str, Any]:
+        """Return what stands for each of the spec's tables until it is read."""
+        history, known, pairs = (
+            self.settings.history.get(question),
+            self.settings.known,
+            self.settings.neighbours,
+        )
+        return {
+            "history": history and file_of(self.table(history)),
+            "known": known
+            and Known(question=known.question, results=file_of(self.table(known.results))),
+            "neighbours": pairs and file_of(self.table(pairs)),
+        }
 
     @property
     def _own_context(self) -> bool:

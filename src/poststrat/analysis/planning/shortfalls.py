@@ -1,6 +1,7 @@
-"""What an analysis asks for and cannot have, so far as its settings and recipes show."""
+"""An analysis may ask for what its recipes or the public tables cannot give."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from poststrat.analysis.planning.frames import BUILT_IN, FrameSets
 from poststrat.analysis.planning.plan import Plan
@@ -10,18 +11,18 @@ from poststrat.analysis.planning.public_coverage import (
     gaps,
     source_gaps,
 )
-from poststrat.analysis.sampling import Sampling, base_method
+from poststrat.analysis.sampling import Sampling
 from poststrat.analysis.settings import BORDERS, ELECTIONS, OUTLINES
 from poststrat.core.errors import ConfigError, listing
-from poststrat.estimators.methods.catalogue import DIRECT, resolve
+from poststrat.estimators.methods.catalogue import DIRECT
 from poststrat.frames.us.registry import us_levels
 from poststrat.frames.us.requests import FIRST_FOUR_RACE_YEAR, ContextRequest
 
 
-def mismatches(plan: Plan, sampling: Sampling, sources: FrameSets) -> Iterator[str]:
+def shortfalls(plan: Plan, sampling: Sampling, sources: FrameSets) -> Iterator[str]:
     yield from _of_questions(plan)
     yield from _of_recipes(plan)
-    yield from _of_methods(plan, sampling)
+    yield from dict.fromkeys(_of_methods(plan, sampling))
     if faults := list(_of_areas(plan)):
         yield from faults
         return
@@ -44,8 +45,8 @@ def _of_questions(plan: Plan) -> Iterator[str]:
             yield f"No recipe has the question {question!r}. They have {listing(plan.wordings)}."
         elif len(kinds) > 1:
             yield f"The question {question!r} has other categories or another type in each recipe."
-        elif blocks[0].has_categories and (known or question in settings.history):
-            yield f"history and known cannot serve {question!r}, which has several categories."
+        elif blocks[0].has_categories and question in known:
+            yield f"known needs a question with one share or mean, and {question!r} has categories."
         elif question in settings.extend:
             yield f"{question!r} extends the frame, so it cannot also be estimated."
     if name := settings.recalled:
@@ -54,8 +55,8 @@ def _of_questions(plan: Plan) -> Iterator[str]:
             yield f"recalled needs {name!r} to be a binary question of every recipe."
         if not settings.history or name in [*settings.history, *settings.extend]:
             yield f"recalled needs another question's history, and {name!r} cannot be in extend."
-    if settings.time and (known or settings.history or settings.extend):
-        yield "history, known and extend hold one year's totals, so they cannot go with time."
+    if settings.time and settings.extend:
+        yield "extend holds one year's totals, so it cannot go with time."
     if settings.time == "year" and len(plan.poll_years) < 2:
         yield f"time needs polls of several years, and these are all of {plan.year}."
     if settings.time == "date" and (undated := [x for x, y in plan.recipes.items() if not y.date]):
@@ -91,39 +92,27 @@ def _enclosing(plan: Plan) -> list[str]:
 
 
 def _of_methods(plan: Plan, sampling: Sampling) -> Iterator[str]:
-    settings, recipes = plan.settings, plan.recipes.values()
-    demographics = [*plan.demographics, *settings.extend]
-    has = {
-        "stratum": bool(plan.scheme) or all(recipe.stratum for recipe in recipes),
-        "cluster": any(recipe.cluster for recipe in recipes),
-        "demographics": bool(demographics),
-    }
+    """The rules about options are the spec's own."""
+    settings = plan.settings
     # Under the scheme "none" a stratum is its whole area, which every method can estimate.
-    by_stratum = (
-        has["stratum"] and plan.scheme != "none" and any("stratum" in x for x in settings.by)
-    )
-    uses_history = False
-    for method in settings.methods:
+    by_stratum = plan.scheme != "none" and any("stratum" in by for by in settings.by)
+    for question, method in product(plan.questions, settings.methods):
         try:
-            needs = sampling.required_roles(method)
+            spec = plan.spec(question, method, sampling)
         except ConfigError as error:
             yield str(error)
             continue
-        if lacking := sorted(role for role in set(needs) if not has.get(role, True)):
-            yield f"The method {method!r} needs {listing(lacking)} in every recipe."
-        if base_method(method) != DIRECT:
-            model = resolve(base_method(method), sampling.variants)
-            uses_history |= bool(model.scales)
-            if model.scales and (slopes := [x for x in settings.priors if x in plan.context]):
-                yield f"The method {method!r} sets its own prior for {listing(slopes)}. Use mrp."
-            named = {x.strip() for term in [*model.terms, *model.scales] for x in term.split(":")}
-            if by_stratum and "stratum" not in named:
-                yield f"by names 'stratum', but the method {method!r} has no term for it. Use cmrp."
-        elif plan.is_projected:
+        if spec.method == DIRECT and plan.is_projected:
             yield f"The method {method!r} needs each respondent's {plan.area}. Use a model."
-    if settings.history and not uses_history:
-        yield f"history would be ignored by {listing(settings.methods)}. Add the method 'auto'."
-    allowed = [plan.area, *_enclosing(plan), *["stratum"] * has["stratum"], *demographics]
+        elif spec.method != DIRECT and by_stratum and "stratum" in spec.unused:
+            yield f"by names 'stratum', but the method {method!r} has no term for it. Use cmrp."
+    allowed = [
+        plan.area,
+        *_enclosing(plan),
+        *["stratum"] * plan.has_strata,
+        *plan.demographics,
+        *settings.extend,
+    ]
     allowed += filter(None, [settings.time])
     if unknown := sorted({name for group in settings.by for name in group} - set(allowed)):
         yield f"by names {listing(unknown)}; choose from {listing(allowed)}."
@@ -191,6 +180,8 @@ def _of_tables(plan: Plan) -> Iterator[str]:
         if isinstance(each.table, ContextRequest):
             yield from context_gaps(each.columns, each.table)
     if settings.known and settings.known.results == ELECTIONS:
-        yield from election_gaps(plan.year)
+        # With `time`, the years that had no election are left as they are.
+        years = plan.years if settings.time else [plan.year]
+        yield from min((list(election_gaps(year)) for year in years), key=len)
     for extension in settings.extend.values():
         yield from election_gaps(extension.election) if extension.election else []

@@ -77,8 +77,7 @@ def gather(analysis: Analysis, fits: Sequence[pd.DataFrame]) -> tuple[About, pd.
     people: dict[str, pd.Series] = {}
     survey = pool_for(plan, analysis.surveys, [*plan.questions, *plan.settings.extend])
     for name, table in zip(plan.questions, fits, strict=True):
-        asked = plan.fits(name)
-        groupings = [[*by, *filter(None, [plan.settings.time])] for by in asked.groupings]
+        groupings = [[*by, *filter(None, [plan.settings.time])] for by in plan.groupings]
         rows = survey.rows.assign(**{name: survey.answers(name)}).dropna(subset=name)
         described = [x for x in [*plan.demographics, "stratum"] if x in rows and x in frame]
         if not people:

@@ -1,7 +1,7 @@
-"""One question of an analysis: every method, for the areas and for each subgroup asked for."""
+"""One question of an analysis is put to every method, for the areas and for each subgroup."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
@@ -11,22 +11,15 @@ import pandas as pd
 
 from poststrat.analysis.running.diagnostics import sample_diagnostics
 from poststrat.analysis.running.disclosure import shareable, shareable_diagnostics
-from poststrat.analysis.running.runs import (
-    answered,
-    keyed,
-    question_request,
-    recoded_family,
-    tidy,
-)
-from poststrat.analysis.sampling import Sampling
-from poststrat.analysis.settings import Options, QuestionFits
+from poststrat.analysis.running.runs import answered, keyed, pose_recoded, recoded_family, tidy
 from poststrat.analysis.tables.area_results import read_history, read_known, read_neighbours
 from poststrat.core.columns import levels_present
 from poststrat.core.geography import Geography
+from poststrat.core.limits import SMALLEST_GROUP
 from poststrat.estimators.methods.catalogue import DIRECT
-from poststrat.estimators.problem.problem import Request
+from poststrat.estimators.problem.problem import Posed
 from poststrat.estimators.problem.states import ALL_STATES, FrameStates
-from poststrat.estimators.results.estimates import Estimates
+from poststrat.estimators.spec import Spec, one
 from poststrat.surveys.recoded import Recoded
 
 _ALONGSIDE = {"estimate": "direct", "lower": "direct_lower", "upper": "direct_upper"}
@@ -39,105 +32,112 @@ class Question:
     survey: Recoded
     frame: pd.DataFrame
     geography: Geography
-    fits: QuestionFits
-    sampling: Sampling
+    specs: Mapping[str, Spec]  # by the config's names of the methods; their tables are files
+    lines: int | None = None
+    smallest_group: int = SMALLEST_GROUP
 
-    def request(self, method: str) -> Request:
-        """What a method is asked. Nothing is fitted yet."""
-        return self._request(method, self.geography.levels, self.fits.groupings, self._options)
+    @property
+    def _asked(self) -> Spec:
+        """The methods' specs differ only in the method."""
+        return next(iter(self.specs.values()))
 
-    def plain_request(self) -> Request | None:
-        """`direct`, with any weights and not calibrated, for the groupings that the poll has."""
+    @property
+    def groupings(self) -> list[list[str]]:
+        """These leave out the time."""
+        return [[x for x in by if x not in self._asked.time] for by in self._asked.groupings]
+
+    def posed(self, method: str) -> Posed:
+        return self._posed(
+            method, self.specs[method].changed(**self._tables), self.geography.levels
+        )
+
+    def plain_posed(self) -> Posed | None:
+        """Pose `direct`, weighted and not calibrated, for the groupings that the poll has."""
         levels = [name for name in self.geography.levels if name not in self._unrecorded]
-        groupings = [by for by in self.fits.groupings if self._unrecorded.isdisjoint(by)]
-        options = {"time": self.fits.time, "level": self.fits.level}
-        return self._request(DIRECT, levels, groupings, options) if levels and groupings else None
+        groupings = [by for by in self.groupings if self._unrecorded.isdisjoint(by)]
+        if not (levels and groupings):
+            return None
+        kept = self._asked.model_dump(include={"outcome", "time", "level", "draws", "seed"})
+        spec = Spec.of(
+            **kept, method=DIRECT, area=levels[0], by=groupings[0], also_by=groupings[1:]
+        )
+        return self._posed(DIRECT, spec, levels)
 
-    def _request(
-        self, method: str, levels: list[str], groupings: list[list[str]], options: dict[str, Any]
-    ) -> Request:
-        survey, (area, *enclosing) = self.survey, levels
+    def _posed(self, method: str, spec: Spec, levels: list[str]) -> Posed:
+        survey = self.survey
         if "region" in self.frame and "region" not in self.survey.levels:
             # The frame or the context table may group the states in its own way.
             survey = survey.with_rows(survey.rows.drop(columns="region", errors="ignore"))
-        options = options | {"states": self._states}
-        options = options | ({"region": enclosing} if enclosing else {})
-        request = question_request(
-            survey, self.frame, self.fits.question, method, self.sampling, area, **options
-        )
-        return replace(request, groupings=[[*by, *request.roles["time"]] for by in groupings])
+        regions = {"region": levels[1:]} if levels[1:] else {}
+        return pose_recoded(method, spec, survey, self.frame, states=self._states, **regions)
 
     def estimates(self, method: str, draws_in: Path | None = None) -> list[pd.DataFrame]:
-        """A table for each grouping. The folder `draws_in` gets a file of draws for each."""
-        request = self.request(method)
-        results = self._answered(method, request)
-        for by, result in zip(self.fits.groupings, results, strict=True):
+        """Return a table for each grouping. The folder `draws_in` gets a file of draws for each."""
+        posed, tables = self.posed(method), []
+        for by, result in zip(self.groupings, answered(method, posed), strict=True):
+            result = shareable(result, self.smallest_group)
             if draws_in:
-                result.save_draws(draws_file(draws_in, self.fits.question, method, by))
-        return [tidy(method, request, result) for result in results]
+                result.save_draws(draws_file(draws_in, self._asked.outcome, method, by))
+            tables.append(tidy(method, posed, result))
+        return tables
 
     def plain_means(self) -> list[pd.DataFrame | None]:
-        """For each grouping, unless the poll lacks its areas."""
-        request = self.plain_request()
-        tables = iter(
-            [tidy(DIRECT, request, x) for x in self._answered(DIRECT, request)] if request else []
-        )
-        return [
-            next(tables) if self._unrecorded.isdisjoint(x) else None for x in self.fits.groupings
-        ]
-
-    def _answered(self, method: str, request: Request) -> list[Estimates]:
-        return [shareable(x, self.fits.smallest_group) for x in answered(method, request)]
+        """Return a table for each grouping, unless the poll lacks its areas."""
+        if (posed := self.plain_posed()) is None:
+            return [None] * len(self.groupings)
+        results = (shareable(x, self.smallest_group) for x in answered(DIRECT, posed))
+        tables = (tidy(DIRECT, posed, result) for result in results)
+        return [next(tables) if self._unrecorded.isdisjoint(x) else None for x in self.groupings]
 
     def sample(self) -> pd.DataFrame:
-        """Who answered. Strata count only if the frame has the poll's, as plain MRP needs none."""
-        people = self.survey.rows.dropna(subset=self.survey.columns(self.fits.question))
+        """Describe who answered. Strata count only if the frame has the poll's."""
+        people = self._answered
         ours, theirs = (
             levels_present(x, "stratum") if "stratum" in x else set() for x in (people, self.frame)
         )
+        recorded = (x for x in self.geography.levels if x not in self._unrecorded)
         table = sample_diagnostics(
             people,
             self.frame,
-            next(
-                (x for x in self.geography.levels if x not in self._unrecorded), self.geography.area
-            ),
+            next(recorded, self.geography.area),
             cluster="psu" if "psu" in people else None,
             stratum="stratum" if ours and ours <= theirs else None,
         )
-        return shareable_diagnostics(table, self.fits.smallest_group)
+        return shareable_diagnostics(table, self.smallest_group)
+
+    @property
+    def _answered(self) -> pd.DataFrame:
+        return self.survey.rows.dropna(subset=self.survey.columns(self._asked.outcome))
 
     @cached_property
-    def _states(self) -> list[str] | str | None:
+    def _states(self) -> list[str] | None:
         """The frame is already within the poll's states, but a question may be for fewer."""
-        if self.fits.states:
-            return ALL_STATES
+        if self._asked.states:
+            return [ALL_STATES]
         if self.frame.attrs.get("source") == "own":
             return None
         whole = FrameStates(self.frame, self.geography.area)
-        answered = self.survey.rows.dropna(subset=self.survey.columns(self.fits.question))
-        return whole.polled(answered, ["psu"], ["weight"]) or ALL_STATES
+        return whole.polled(self._answered, ["psu"], ["weight"]) or [ALL_STATES]
 
     @property
     def _unrecorded(self) -> set[str]:
-        """The levels that are finer than any that the poll has."""
+        """These levels are finer than any that the poll has."""
         rows = self.survey.rows
         return set(takewhile(lambda x: x not in rows or not rows[x].count(), self.geography.levels))
 
     @cached_property
-    def _options(self) -> dict[str, Any]:
-        fits, rows, year = self.fits, self.survey.rows, self.survey.year or 0
-        options = {name: getattr(fits, name) for name in Options.model_fields}
-        if fits.neighbours:
-            options["neighbours"] = read_neighbours(fits.neighbours, self.geography, fits.lines)
-        if fits.history:
-            family = recoded_family(rows[fits.question])
-            history = read_history(fits.history, year, self.geography, family, fits.lines)
-            options |= {"history": history, "recalled": fits.recalled}
-        if fits.known:
-            family = recoded_family(rows[fits.known.question])
-            known = read_known(fits.known.results, year, self.geography, family, fits.lines)
-            options["known"] = known.rename(columns={"value": fits.known.question})
-        return options
+    def _tables(self) -> dict[str, Any]:
+        spec, rows, year, tables = self._asked, self.survey.rows, self.survey.year or 0, {}
+        if spec.neighbours:
+            tables["neighbours"] = read_neighbours(spec.neighbours, self.geography, self.lines)
+        if spec.history:
+            family = recoded_family(rows[spec.outcome])
+            tables["history"] = read_history(spec.history, year, self.geography, family, self.lines)
+        if known := spec.known:
+            about = year, self.geography, recoded_family(rows[known.question]), self.lines
+            results = read_known(known.results, *about, one(spec.time))
+            tables["known"] = results.rename(columns={"value": known.question})
+        return tables
 
 
 def draws_file(folder: Path, question: str, method: str, by: Sequence[str]) -> Path:
@@ -145,13 +145,14 @@ def draws_file(folder: Path, question: str, method: str, by: Sequence[str]) -> P
 
 
 def side_by_side(
-    fits: QuestionFits,
+    groupings: Sequence[list[str]],
+    smallest_group: int,
     plain_means: Sequence[pd.DataFrame | None],
     of_methods: Sequence[Sequence[pd.DataFrame]],
 ) -> pd.DataFrame:
-    """A row for each grouping, method, category and group, with the direct estimate beside it."""
+    """Return a row for each grouping, method, category and group, beside the direct estimate."""
     tables = []
-    for by, direct, *estimates in zip(fits.groupings, plain_means, *of_methods, strict=True):
+    for by, direct, *estimates in zip(groupings, plain_means, *of_methods, strict=True):
         table = pd.concat(estimates, ignore_index=True)
         if "category" not in table:
             table.insert(2, "category", "")
@@ -163,6 +164,7 @@ def side_by_side(
             direct = direct[[*keys, *_ALONGSIDE]].rename(columns=_ALONGSIDE)
             table = table.merge(direct, how="left", on=keys, validate="many_to_one")
             # A model may have left out some of those on whom the direct estimate rests.
-            table.loc[table["respondents"] < fits.smallest_group, list(_ALONGSIDE.values())] = None
+            is_small = table["respondents"] < smallest_group
+            table.loc[is_small, list(_ALONGSIDE.values())] = None
         tables.append(keyed(table, by=" x ".join(by) or "nation"))
     return pd.concat(tables, ignore_index=True)

@@ -45,7 +45,7 @@ class Analysis:
     ) -> None:
         self.plan, self.sampling, self._draws_in = plan, sampling, draws_in
         self.surveys: dict[str, Recoded] = {}
-        self.notes = plan.notes  # and what became of the raw rows
+        self.notes = plan.notes + plan.unused(sampling)  # and what became of the raw rows
         self.accounts: dict[str, pd.DataFrame] = {}
         for name, recipe in plan.recipes.items():
             survey, account = recode_for_pool(recipe, raw[name], plan.shares_clusters(name))
@@ -63,9 +63,14 @@ class Analysis:
 
     def question(self, name: str) -> Question:
         self._extend()
-        fits = self.plan.fits(name)
-        survey = pool_for(self.plan, self.surveys, fits.questions)
-        return Question(survey, self.frame, self.geography, fits, self.sampling)
+        plan = self.plan
+        survey, specs = (
+            pool_for(plan, self.surveys, plan.questions_read(name)),
+            plan.specs(name, self.sampling),
+        )
+        return Question(
+            survey, self.frame, self.geography, specs, plan.lines, plan.settings.smallest_group
+        )
 
     def _extend(self) -> None:
         """Once, and only if there is something to fit."""
@@ -89,7 +94,13 @@ class Analysis:
                 of_methods.append(result)
                 continue
             plain_means, sample = result
-            yield name, side_by_side(self.plan.fits(name), plain_means, of_methods), sample
+            yield (
+                name,
+                side_by_side(
+                    self.plan.groupings, self.plan.settings.smallest_group, plain_means, of_methods
+                ),
+                sample,
+            )
             of_methods = []
 
     def _do(self, task: tuple[str, str | None]) -> Any:

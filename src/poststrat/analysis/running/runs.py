@@ -2,71 +2,56 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from poststrat.analysis.sampling import UNWEIGHTED, Sampling, base_method, is_by_ml
+from poststrat.analysis.sampling import UNWEIGHTED
 from poststrat.analysis.tables.context import COORDINATES
 from poststrat.core.columns import require
 from poststrat.core.errors import PoststratError
 from poststrat.core.geography import TILE
-from poststrat.core.roles import ROLES
-from poststrat.estimators.estimate import answer, make_request
-from poststrat.estimators.problem.problem import Request
-from poststrat.estimators.problem.states import ALL_STATES
+from poststrat.estimators.answering import answer
+from poststrat.estimators.problem.posing import pose
+from poststrat.estimators.problem.problem import Posed
 from poststrat.estimators.results.estimates import CATEGORY, Estimates
 from poststrat.estimators.results.intervals import summarise
+from poststrat.estimators.spec import Spec
 from poststrat.multilevel.families import BINOMIAL, CATEGORICAL, GAUSSIAN, ORDINAL, SCALE, Family
-from poststrat.multilevel.fitting import Inference
+from poststrat.multilevel.outcomes.response import is_scale
 from poststrat.surveys.recoded import Recoded
 
 
-def question_request(
-    survey: Recoded,
-    frame: pd.DataFrame,
-    question: str,
-    method: str,
-    sampling: Sampling,
-    area: str,
-    inference: Inference = "posterior",
-    **options: Any,
-) -> Request:
-    """A request whose design roles go by the shared column names. `options` are `estimate`'s."""
+def design_of(method: str, survey: Recoded, frame: pd.DataFrame, question: str) -> dict[str, Any]:
+    """Return the roles that go by the column names which every recipe writes."""
     require(survey.rows, survey.columns(question), "survey")
-    answers = survey.answers(question)
-    rows, family = survey.rows.assign(**{question: answers}), recoded_family(answers)
-    recoded = {name: role.recoded_as for name, role in ROLES.items()}
-    roles: dict[str, Any] = {name: x for name, x in recoded.items() if x in rows.columns}
-    roles["coordinates"] = next((x for x in (COORDINATES, TILE) if set(x) <= set(frame)), None)
-    if "region" in frame:
-        roles["region"] = "region"
+    rows = survey.rows.dropna(subset=survey.columns(question))
+    names = {"stratum": "stratum", "cluster": "psu", "weights": "weight", "nuisance": "firm"}
+    roles = {role: [name] * (name in rows) for role, name in names.items()}
+    roles["region"] = ["region"] * ("region" in rows or "region" in frame)
+    roles["coordinates"] = next((x for x in (COORDINATES, TILE) if set(x) <= set(frame)), [])
     if method.endswith(UNWEIGHTED):
-        roles["weights"] = None
-    if "firm" in rows and rows["firm"][answers.notna()].nunique() < 2:
-        roles["nuisance"] = None
-    options.setdefault("states", ALL_STATES)
-    has_results = any(options.get(name) is not None for name in ("history", "known"))
-    if question in survey.scales and family is GAUSSIAN and not has_results:
-        family = SCALE
-    request = make_request(
-        rows,
-        survey.matching(frame),
-        question,
-        area,
-        base_method(method),
-        inference="ml" if is_by_ml(method) else inference,
-        family=family.name,
-        categories=list(answers.cat.categories) if family.has_categories else None,
-        year=survey.year,
-        variants=sampling.variants,
-        draws=sampling.draws,
-        seed=sampling.seed,
-        **roles | options,
-    )
-    return replace(request, may_be_scale=family is GAUSSIAN)
+        roles["weights"] = []
+    if "firm" in rows and rows["firm"].nunique() < 2:
+        roles["nuisance"] = []
+    return roles
+
+
+def pose_recoded(
+    method: str, spec: Spec, survey: Recoded, frame: pd.DataFrame, **options: Any
+) -> Posed:
+    """The recipe gives the family, and any role of the sample's design that `options` do not."""
+    question = spec.outcome
+    roles, answers = design_of(method, survey, frame, question), survey.answers(question)
+    family = recoded_family(answers)
+    if family is GAUSSIAN:
+        is_short = is_scale(np.unique(answers.dropna())) and not spec.keeps_published_model
+        family = SCALE if is_short or question in survey.scales else family
+    categories = list(answers.cat.categories) if family.has_categories else None
+    own = {"family": family.name, "categories": categories, "year": survey.year}
+    spec = Spec.of(**dict(spec) | roles | own | options)
+    return pose(spec, survey.rows.assign(**{question: answers}), survey.matching(frame))
 
 
 def recoded_family(answers: pd.Series) -> Family:
@@ -76,21 +61,21 @@ def recoded_family(answers: pd.Series) -> Family:
     return BINOMIAL if answers.dropna().isin([0, 1]).all() else GAUSSIAN
 
 
-def answered(method: str, request: Request) -> list[Estimates]:
+def answered(method: str, posed: Posed) -> list[Estimates]:
     try:
-        return answer(request)
+        return answer(posed)
     except PoststratError as error:
-        raise type(error)(f"Fitting {method} to {request.roles.outcome!r}: {error}") from None
+        raise type(error)(f"Fitting {method} to {posed.problem.spec.outcome!r}: {error}") from None
 
 
-def tidy(method: str, request: Request, result: Estimates) -> pd.DataFrame:
+def tidy(method: str, posed: Posed, result: Estimates) -> pd.DataFrame:
     """A row for each group and any `category`, each category's together.
 
     `record` holds, as JSON, all that the method said of its fit.
     """
-    record, question = result.record, request.roles.outcome
-    gaps = request.survey.dropna(subset=question)[list(record.inputs.left_out)].isna()
-    apart = [*request.roles["time"], *[CATEGORY] * bool(record.categories)]
+    record, question = result.record, posed.problem.spec.outcome
+    gaps = posed.problem.survey.dropna(subset=question)[list(record.inputs.left_out)].isna()
+    apart = [*posed.problem.spec.time, *[CATEGORY] * bool(record.categories)]
     table = result.table.assign(
         **relative_to_nation(result, apart),
         weighted="weights" in record.roles,
@@ -104,11 +89,6 @@ def tidy(method: str, request: Request, result: Estimates) -> pd.DataFrame:
         table = table.iloc[order].reset_index(drop=True)
         table.insert(0, CATEGORY, table.pop(CATEGORY))
     return keyed(table, question=question, method=method)
-
-
-def run_question(method: str, request: Request) -> list[pd.DataFrame]:
-    """A table for each grouping."""
-    return [tidy(method, request, result) for result in answered(method, request)]
 
 
 def relative_to_nation(result: Estimates, apart: Sequence[str] = ()) -> dict[str, np.ndarray]:

@@ -11,7 +11,8 @@ import pandas as pd
 from poststrat.core.columns import numbers
 from poststrat.core.errors import DataError, listing
 from poststrat.core.geography import Geography
-from poststrat.estimators.problem.evidence import values_by_area
+from poststrat.estimators.problem.evidence import Evidence
+from poststrat.estimators.spec import as_list
 from poststrat.frames.refusals import refuse
 from poststrat.frames.us.lines import require_recorded_lines
 from poststrat.io.reading import read_table
@@ -47,15 +48,21 @@ def read_history(
 
 
 def read_known(
-    path: Path, year: int, geography: Geography, family: Family, lines: int | None = None
+    path: Path,
+    year: int,
+    geography: Geography,
+    family: Family,
+    lines: int | None = None,
+    time: str | None = None,
 ) -> pd.DataFrame:
-    """The area and `value` in the poll's year."""
+    """Return the area and `value` in the poll's year, or else at each `time`."""
+    columns = [geography.area, *filter(None, [time]), "value"]
     table = read_by_area(
-        path, geography.areas, geography.area, lines, [geography.area, "value"], ["year"]
+        path, geography.areas, geography.area, lines, columns, [] if time else ["year"]
     )
-    if "year" in table:
+    if not time and "year" in table:
         table = _of_years(table, path, year, eq, "for")
-    return _checked(table, path, geography, family)[[geography.area, "value"]]
+    return _checked(table, path, geography, family)[columns]
 
 
 def read_neighbours(path: Path, geography: Geography, lines: int | None) -> pd.DataFrame:
@@ -77,7 +84,9 @@ def _of_years(
 
 
 def _checked(table: pd.DataFrame, path: Path, geography: Geography, family: Family) -> pd.DataFrame:
-    values_by_area(table, geography.area, "value", geography.names, family, f"table {path}")
     keys = list(table.columns.drop(["value", "n"], errors="ignore"))
     refuse(table, table.duplicated(keys), keys, f"{path} has two rows for one result")
+    Evidence.read(
+        table, as_list([geography.area, *keys]), "value", geography.names, family, f"table {path}"
+    )
     return table

@@ -1,71 +1,85 @@
-"""Putting `auto`'s model together, from whatever it is given."""
+"""`auto` starts from what is usual in polls, and lets the answers overrule it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
-from poststrat.core.columns import numbers
-from poststrat.estimators.components.history.anchor import Anchor
-from poststrat.estimators.components.history.bias import add_poll_error
-from poststrat.estimators.components.poll_error import poll_error_of
-from poststrat.estimators.methods.areas import Places
-from poststrat.estimators.methods.builder import COMPOSITION, Blueprint, Scale, Slopes
-from poststrat.estimators.methods.composition import Composition
-from poststrat.estimators.methods.fitted import FittedMultilevel, unseen_in
-from poststrat.estimators.problem.problem import Request
-from poststrat.multilevel.formula.parsing import CLUSTER_WEIGHT
-from poststrat.multilevel.priors.distributions import COEFFICIENT_SD
-from poststrat.multilevel.priors.stated import with_stated_priors
-from poststrat.multilevel.weighting import Weighted
+from poststrat.estimators.components import Component
+from poststrat.estimators.methods.builder import COMPOSITION, ModelBuilder, ScalePrior, Slopes
+from poststrat.estimators.methods.terms import terms_of
+from poststrat.estimators.spec import Spec
+from poststrat.multilevel.formula.terms import Term
+from poststrat.multilevel.outcomes.sequential import CHOICE, OWN_TO_A_CHOICE
 
 SIZE = "area size"
 
 
-def fit_auto(request: Request, weighted: Weighted) -> FittedMultilevel:
-    # The whole model is laid out first, so that one past the limits is refused before any fit.
-    replace(request, priors=None).fit(replace(request.formula, scaled=False), weighted.response)
-    model = Blueprint(request, weighted.response)
-    composition = Composition.of(model.of_people, request.frame, model.areas, model.sample_only)
-    if CLUSTER_WEIGHT in weighted.formula.predictors:
-        model.slopes.append(Slopes([CLUSTER_WEIGHT], 0.0, COEFFICIENT_SD))
-    context = {x: _mean_and_sd(x, request.frame, model.areas) for x in request.roles["context"]}
-    for name, (mean, sd) in context.items():
-        model.of_respondents[name] = (numbers(model.response.rows, name, "survey") - mean) / sd
+class InformativePriors(Component):
+    place = 7
 
-    if request.history is None:
-        _add_usual_slopes(model, composition)
-        fit = with_stated_priors(model.fit(), request.priors)
-        unseen = unseen_in(request, fit)
-    else:
-        anchor = Anchor(model, composition)
-        unseen = add_poll_error(model, anchor)
-        anchor.aim(poll_error_of(request))
-        fit = with_stated_priors(model.fit(), request.priors)
-    context = {name: x for name, x in context.items() if name not in model.areas.columns}
-    return FittedMultilevel(request, fit, unseen, model.areas.added_to, context, model.notes)
+    def applies(self, spec: Spec, unrecorded: Sequence[str]) -> bool:
+        return spec.kind == "auto"
+
+    def build(self, model: ModelBuilder) -> None:
+        steady = _listed_scales(model)
+        model.scales |= {term: _scale(model, steady, term) for term in model.terms}
+        if model.problem.history is None:
+            _add_slopes(model)
 
 
-def _add_usual_slopes(model: Blueprint, composition: Composition) -> None:
-    held = model.beliefs
-    if context := model.request.roles["context"]:
-        scale = Scale(held.context_scale / np.sqrt(len(context)), held.firm_spread)
-        model.slopes.append(Slopes(context, 0.0, scale))
+def _listed_scales(model: ModelBuilder) -> dict[Term, ScalePrior]:
+    spec, places, usual = model.problem.spec, model.problem.places, model.usual
+    open_ended = {Term((x,)) for x in spec.demographics + spec.recalled}
+    scales = {
+        term: ScalePrior(median, usual.open_spread if term in open_ended else usual.firm_spread)
+        for written, median in spec.definition.scales.items()
+        for term in terms_of(spec, written)
+    }
+    if (area := Term((spec.area,))) in scales:
+        median = scales[area].median
+        scales |= {Term((x,)): scales[area] for x in places[1:] if [x] != spec.region[-1:]}
+        if model.has_many_areas and not (spec.context or model.problem.unrecorded):
+            median *= usual.among_many_areas
+        scales[replace(area, structure="car")] = ScalePrior(median, usual.open_spread)
+        scales[area] = ScalePrior(median, usual.firm_spread, usual.outlier_chance > 0)
+    return scales
+
+
+def _scale(model: ModelBuilder, listed: dict[Term, ScalePrior], term: Term) -> ScalePrior:
+    """A term that is not listed takes after the one whose change over time, or by choice, it is."""
+    usual = model.usual
+    if term in listed:
+        return listed[term]
+    if term not in model.problem.formula.random and term.group != (CHOICE,):
+        whole = Term(tuple(x for x in term.group if x != CHOICE), structure=term.structure)
+        own = listed.get(whole) or _over_time(model, listed, whole)
+        return ScalePrior(OWN_TO_A_CHOICE * own.median, usual.open_spread)
+    return _over_time(model, listed, term)
+
+
+def _over_time(model: ModelBuilder, listed: dict[Term, ScalePrior], term: Term) -> ScalePrior:
+    usual = model.usual
+    steady = Term(tuple(x for x in term.group if x not in model.problem.spec.time))
+    if steady.group == term.group or not (steady in listed or term.slopes):
+        return ScalePrior(usual.open_scale, usual.open_spread)
+    median = usual.context_scale if term.slopes else listed[steady].median
+    has_outliers = term.is_plain and listed[steady].has_outliers
+    return ScalePrior(usual.over_time * median, usual.open_spread, has_outliers)
+
+
+def _add_slopes(model: ModelBuilder) -> None:
+    usual, slopes, areas = model.usual, model.slopes, model.areas
+    if context := model.problem.spec.context:
+        scale = ScalePrior(usual.context_scale / np.sqrt(len(context)), usual.firm_spread)
+        slopes.append(Slopes(context, 0.0, scale))
     if model.has_many_areas:
         # Most of them are small, and most respondents live in the large ones.
-        people = model.areas.population
+        people = areas.population
         sizes = np.log(people.clip(people[people > 0].min()))
-        model.add_column(SIZE, sizes - np.average(sizes, weights=people))
-        model.slopes.append(Slopes([SIZE], 0.0, held.size_sd * model.family.logit_unit))
+        areas.add(SIZE, sizes - np.average(sizes, weights=people))
+        slopes.append(Slopes([SIZE], 0.0, usual.size_sd * model.family.logit_unit))
     if model.has_traits:
-        leans = composition.leans(composition.linear(model.of_people.at_peak()))
-        model.add_column(COMPOSITION, model.areas.less_nation(leans) / model.unit)
-        model.slopes.append(Slopes([COMPOSITION], held.composition_slope, held.composition_sd))
-
-
-def _mean_and_sd(name: str, frame: pd.DataFrame, areas: Places) -> tuple[float, float]:
-    """Over the frame's areas rather than the respondents, who may be in only a few."""
-    values = numbers(frame, name, "frame")
-    mean = areas.means(values).mean()
-    sd = np.sqrt(areas.means((values - mean) ** 2).mean())
-    return float(mean), float(sd) if np.ptp(values) else 1.0
+        leans = model.composition.leans(model.composition.linear(model.of_people.at_peak()))
+        areas.add(COMPOSITION, areas.less_nation(leans) / model.unit)
+        slopes.append(Slopes([COMPOSITION], usual.composition_slope, usual.composition_sd))

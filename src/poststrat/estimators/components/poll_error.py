@@ -4,39 +4,48 @@ The answers cannot tell such error from real differences, so it widens intervals
 estimate.
 """
 
-from poststrat.estimators.problem.problem import Request
-from poststrat.multilevel.families import Family
+from collections.abc import Sequence
+
+from poststrat.estimators.components import Component
+from poststrat.estimators.methods.builder import ModelBuilder
+from poststrat.estimators.methods.catalogue import DIRECT
+from poststrat.estimators.methods.defaults import usual_priors
+from poststrat.estimators.spec import Spec
 from poststrat.multilevel.prediction.unseen import Error
 
-# A typical poll's national error, and the part of it that is new in each wave. Both are shares.
-TYPICAL, TYPICAL_OF_A_WAVE = 0.045, 0.02
-OF_AREAS = 0.8  # against the nation's
 LOGITS_IN_A_SHARE = 4  # near one half
 
 
-def poll_error_of(request: Request) -> float:
-    if request.poll_error is not None:
-        return request.poll_error
-    return TYPICAL if request.method.kind == "auto" else 0.0
+def poll_error_of(spec: Spec) -> float:
+    if spec.poll_error is None:
+        return usual_priors().poll_error if spec.kind == "auto" else 0.0
+    return 0.0 if spec.method == DIRECT else spec.poll_error
 
 
-def erring_levels(request: Request) -> list[str]:
-    """The areas that the poll records, and any around them but the widest."""
-    return [request.recorded, *request.roles["region"][:-1]]
+def erring_levels(spec: Spec) -> list[str]:
+    """These are the areas that the poll records, and any around them but the widest."""
+    return [spec.area, *spec.region[:-1]]
 
 
-def poll_errors(request: Request, family: Family, is_of_areas: bool = True) -> list[Error]:
-    """Without `is_of_areas`, the model has terms for the areas' lasting errors."""
-    times, whole = tuple(request.roles["time"]), poll_error_of(request)
-    # A stated error is each wave's own, as nothing says that any of it cancels in a change.
-    own = 0.0 if not times else TYPICAL_OF_A_WAVE if request.poll_error is None and whole else whole
-    sizes: list[tuple[tuple[str, ...], float, str | None]] = [
-        ((), whole**2 - own**2, None),
-        (times, own**2, None),
-    ]
-    for level in erring_levels(request):
-        # An area's error is partly in who answers there, which lasts.
-        sizes.append(((level,), OF_AREAS**2 * (whole**2 - own**2 / 2) * is_of_areas, level))
-        sizes.append(((level, *times), OF_AREAS**2 * own**2 / 2, level))
-    unit = LOGITS_IN_A_SHARE * family.logit_unit
-    return [Error(columns, unit * variance**0.5, x) for columns, variance, x in sizes if variance]
+class PollError(Component):
+    inputs, place = ("poll_error",), 8
+
+    def applies(self, spec: Spec, unrecorded: Sequence[str]) -> bool:
+        return poll_error_of(spec) > 0
+
+    def build(self, model: ModelBuilder) -> None:
+        spec, usual = model.problem.spec, model.usual
+        times, whole = tuple(spec.time), poll_error_of(spec)
+        # A stated error is each wave's own, as nothing says that any of it cancels in a change.
+        own = 0.0 if not times else usual.wave_error if spec.poll_error is None else whole
+        variances: list[tuple[tuple[str, ...], float, str | None]] = [
+            ((), whole**2 - own**2, None),
+            (times, own**2, None),
+        ]
+        for level in erring_levels(spec):
+            # An area's error is partly in who answers there, which lasts. A history fits that part.
+            lasting = 0 if model.problem.history else whole**2 - own**2 / 2
+            variances.append(((level,), usual.area_error**2 * lasting, level))
+            variances.append(((level, *times), usual.area_error**2 * own**2 / 2, level))
+        unit = LOGITS_IN_A_SHARE * model.family.logit_unit
+        model.unseen += [Error(x, unit * size**0.5, area) for x, size, area in variances if size]

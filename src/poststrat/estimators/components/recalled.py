@@ -1,53 +1,68 @@
-"""Splitting a frame by how its people voted last time, to the known result."""
+"""The frame is split by how its people voted last time, to the known result."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import amounts, as_numbers, factor, numbers, require, totals
-from poststrat.core.errors import ConfigError, DataError, listing
-from poststrat.estimators.problem.evidence import check_history, history_table
-from poststrat.estimators.problem.problem import Request
+from poststrat.core.columns import (
+    amounts,
+    as_numbers,
+    factor,
+    numbers,
+    require,
+    totals,
+)
+from poststrat.core.errors import DataError, listing
+from poststrat.estimators.components import Component, Tables
+from poststrat.estimators.methods.terms import terms_of
+from poststrat.estimators.problem.design import Design
+from poststrat.estimators.problem.evidence import read_history
+from poststrat.estimators.problem.problem import Problem
+from poststrat.estimators.spec import Spec, one
 from poststrat.frames.extension import extend_frame
 from poststrat.multilevel.families import BINOMIAL
+from poststrat.multilevel.formula.terms import Term
 
 YES, NO, NEITHER = "yes", "no", "neither"
 
 
-def with_recalled_vote(request: Request) -> Request:
-    """Those who recall neither side keep the share that they have in the poll."""
-    roles, area = request.roles, request.area
-    name, weights = roles.one("recalled"), roles.one("weights")
-    if name is None or request.method.kind != "auto" or name in request.frame.columns:
-        return request
-    if request.history is None or not roles["demographics"]:
-        raise ConfigError(
-            "recalled needs demographics, and a history whose last year is the election that "
-            f"{name!r} recalls."
-        )
-    check_history(request.history, request.year, area)
-    require(request.survey, [name, roles.outcome, *roles["demographics"]], "survey")
-    survey = request.survey.reset_index(drop=True)
-    survey = survey.assign(**{name: _sides(survey, name)})
-    answered = survey[survey[roles.outcome].notna()]
-    shares = answered[name].value_counts(normalize=True)
-    if not {YES, NO} <= set(shares.index):
-        raise DataError(f"Column {name!r} of the survey must have both sides, as 1 and 0.")
-    _refuse_other_side(answered, name, roles.outcome)
+class RecalledVote(Component):
+    inputs, place = ("recalled",), 1
 
-    result, neither = _last_result(request), shares.get(NEITHER, 0.0)
-    sides = {YES: (1 - neither) * result, NO: (1 - neither) * (1 - result), NEITHER: neither}
-    margin = pd.DataFrame({x: sides[x] for x in shares.index}).rename_axis(area).reset_index()
-    frame = extend_frame(
-        request.frame,
-        margin.melt(area, var_name=name, value_name="share"),
-        name,
-        survey=answered.dropna(subset=roles["weights"]),
-        demographics=roles["demographics"],
-        weights=weights,
-    )
-    return replace(request, survey=survey, frame=frame)
+    def prepared(self, tables: Tables, area: str) -> Tables:
+        """Those who recall neither side keep the share that they have in the poll."""
+        spec, survey, frame = tables
+        (name,) = spec.recalled
+        if name in frame.columns:
+            return tables
+        require(survey, [name, spec.outcome, *spec.demographics], "survey")
+        survey = survey.reset_index(drop=True).assign(**{name: _sides(survey, name)})
+        answered = survey[survey[spec.outcome].notna()]
+        shares = answered[name].value_counts(normalize=True)
+        if not {YES, NO} <= set(shares.index):
+            raise DataError(f"Column {name!r} of the survey must have both sides, as 1 and 0.")
+        _refuse_other_side(answered, name, spec.outcome)
+
+        result, neither = _last_result(spec, frame, area), shares.get(NEITHER, 0.0)
+        sides = {YES: (1 - neither) * result, NO: (1 - neither) * (1 - result), NEITHER: neither}
+        margin = pd.DataFrame({x: sides[x] for x in shares.index}).rename_axis(area).reset_index()
+        frame = extend_frame(
+            frame,
+            margin.melt(area, var_name=name, value_name="share"),
+            name,
+            survey=answered.dropna(subset=spec.weights),
+            demographics=spec.demographics,
+            weights=one(spec.weights),
+        )
+        return Tables(spec, survey, frame)
+
+    def terms(self, design: Design, earlier: Sequence[Term]) -> list[Term]:
+        return terms_of(design.spec, "recalled") + terms_of(design.spec, "recalled:demographics")
+
+    def sentence(self, problem: Problem) -> str:
+        (name,) = problem.spec.recalled
+        return f"We also poststratified on recalled vote ({name}), to the known result."
 
 
 def _sides(survey: pd.DataFrame, name: str) -> np.ndarray:
@@ -71,9 +86,10 @@ def _refuse_other_side(answered: pd.DataFrame, name: str, outcome: str) -> None:
         )
 
 
-def _last_result(request: Request) -> "pd.Series[float]":
+def _last_result(spec: Spec, frame: pd.DataFrame, area: str) -> "pd.Series[float]":
     """An area that lacks it has the nation's, and a wide effect of its own in the model."""
-    areas = factor(request.frame, request.area, "frame")
-    people = totals(areas.codes, amounts(request.frame, "n", "frame"), len(areas.labels))
-    last = history_table(request, areas.labels, BINOMIAL).iloc[:, -1]
+    areas = factor(frame, area, "frame")
+    people = totals(areas.codes, amounts(frame, "n", "frame"), len(areas.labels))
+    history = read_history(spec, area, areas.labels, BINOMIAL)
+    last = history.by_year(areas.labels, BINOMIAL).iloc[:, -1]
     return last.fillna(np.average(last.dropna(), weights=people[last.notna()]))

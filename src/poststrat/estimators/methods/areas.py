@@ -1,43 +1,94 @@
-"""Columns that `auto` works out for each area, or for each area at each time."""
+"""A method may work out columns for each area, or for each area at each time."""
 
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import Floats, Ints, distinct
-from poststrat.estimators.problem.problem import Request
+from poststrat.core.columns import Floats, Ints, distinct, factor, numbers, require
+from poststrat.core.errors import DataError
 from poststrat.estimators.results.groups import Groups
 
+if TYPE_CHECKING:
+    from poststrat.estimators.problem.problem import Problem
 
-class Places(Groups):
-    def __init__(self, request: Request, respondents: pd.DataFrame, times: list[str]) -> None:
-        super().__init__(request.frame, [request.area, *times], 0)
-        self._request, self._respondents, self._times = request, respondents, times
+
+@dataclass(frozen=True)
+class Lookup:
+    """Each row of `values` is for that row of `keys`, which are sorted as `Groups` are."""
+
+    keys: pd.DataFrame
+    values: pd.DataFrame
+
+    def added_to(self, table: pd.DataFrame) -> pd.DataFrame:
+        names = list(self.keys.columns)
+        require(table, names, "frame")
+        row = Groups(self.keys.assign(n=1), names, 0).of_respondents(table)
+        if (row < 0).any():
+            unknown = ", ".join(f"{x} {str(table[x].iloc[row.argmin()])!r}" for x in names)
+            raise DataError(f"The model was fitted with a frame that has no {unknown}.")
+        return table.assign(**{str(x): values.array.take(row) for x, values in self.values.items()})
+
+
+@dataclass(frozen=True)
+class DerivedColumns:
+    """A table needs these besides its own. Respondents' may differ from their areas'."""
+
+    constants: dict[str, str | float] = field(default_factory=dict)
+    standardised: dict[str, tuple[float, float]] = field(default_factory=dict)  # mean and SD
+    of_areas: Lookup | None = None
+    of_respondents: Lookup | None = None
+
+    def added_to(self, table: pd.DataFrame, are_respondents: bool = False) -> pd.DataFrame:
+        table = table.assign(**{x: y for x, y in self.constants.items() if x not in table})
+        for name, (mean, sd) in self.standardised.items():
+            require(table, [name], "frame")
+            table = table.assign(**{name: (numbers(table, name, "frame") - mean) / sd})
+        lookup = self.of_respondents if are_respondents else self.of_areas
+        return lookup.added_to(table) if lookup else table
+
+
+class AreaColumns(Groups):
+    def __init__(self, problem: "Problem") -> None:
+        # A history holds one forecast for each area, whatever the time.
+        self._times = [] if problem.history else problem.spec.time
+        super().__init__(problem.frame, [problem.area, *self._times], 0)
+        self._recorded: Groups = self
+        if problem.unrecorded:
+            self._recorded = Groups(self.frame, [problem.recorded, *self._times], 0)
         self.columns: dict[str, Any] = {}
+        self.of_recorded: dict[str, Any] = {}  # for each of the areas that the survey records
 
     @cached_property
-    def recorded(self) -> tuple[Ints, Ints]:
-        """For each place and for each respondent, its number among those that the survey has."""
-        request = self._request
-        groups: Groups = self
-        if request.unrecorded:
-            groups = Groups(self.frame, [request.recorded, *self._times], 0)
-        example = distinct([self.of_row], len(self.frame))[1]
-        return groups.of_row[example], groups.of_respondents(self._respondents)
+    def names(self) -> list[str]:
+        areas = factor(self.keys, self.by[0], "frame")
+        return [areas.labels[code] for code in areas.codes]
+
+    @cached_property
+    def recorded(self) -> Ints:
+        """Each area lies in this one of those that the survey records."""
+        return self._recorded.of_row[distinct([self.of_row], len(self.frame))[1]]
+
+    def recorded_levels(self, name: str) -> np.ndarray:
+        """Return the level of a frame's column that each recorded area has."""
+        levels, example = (
+            factor(self.frame, name, "frame"),
+            distinct([self._recorded.of_row], len(self.frame))[1],
+        )
+        return np.asarray(np.array(levels.labels)[levels.codes[example]])
+
+    def add(self, name: str, values: Floats) -> None:
+        """A respondent whose area is not recorded gets the mean of those that it could be."""
+        self.columns[name], self.of_recorded[name] = values, self._means(values, self.recorded)
 
     def means(self, of_rows: np.ndarray) -> Floats:
-        """Of a column of the frame, with each row counted once."""
+        """Average a column of the frame, with each row counted once."""
         return np.asarray(np.bincount(self.of_row, of_rows) / np.bincount(self.of_row))
 
-    def of_each_respondent(self, values: Floats) -> Floats:
-        """One whose area is not recorded gets the mean of those that it could be."""
-        place, of_respondent = self.recorded
-        return self._means(values, place)[of_respondent]
-
     def less_nation(self, values: Floats) -> Floats:
-        """At each time, if there are several."""
+        """Subtract the mean at each time, if there are several."""
         if not self._times:
             return values
         time = self.keys[self._times[0]].factorize()[0]
@@ -48,9 +99,10 @@ class Places(Groups):
         means: Floats = np.bincount(group, people * values) / np.bincount(group, people)
         return means
 
-    def added_to(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def lookups(self) -> tuple[Lookup | None, Lookup | None]:
+        """Return the columns so far, for areas and for respondents."""
         if not self.columns:
-            return frame
-        place = self.of_row if frame is self.frame else self.of_respondents(frame)
-        columns = pd.DataFrame(self.columns, range(len(self))).items()
-        return frame.assign(**{str(name): values.array.take(place) for name, values in columns})
+            return None, None
+        keys = self._recorded.keys
+        of_areas = Lookup(self.keys, pd.DataFrame(self.columns, self.keys.index))
+        return of_areas, Lookup(keys, pd.DataFrame(self.of_recorded, keys.index))

@@ -1,163 +1,197 @@
-"""The model while it is put together: its terms, its slopes and the columns that it works out."""
+"""The components put a multilevel model together here: its terms, slopes, priors and columns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from poststrat.core.columns import Floats, factor
-from poststrat.estimators.methods import defaults as beliefs
-from poststrat.estimators.methods.areas import Places
-from poststrat.estimators.problem.problem import Request
+from poststrat.core.columns import numbers
+from poststrat.estimators.methods.areas import AreaColumns, DerivedColumns
+from poststrat.estimators.methods.composition import Composition
+from poststrat.estimators.methods.defaults import usual_priors
+from poststrat.estimators.methods.fitted import FittedMultilevel
 from poststrat.multilevel.fitting import Fit
+from poststrat.multilevel.formula.parsing import CLUSTER_WEIGHT, Formula
 from poststrat.multilevel.formula.terms import Term
 from poststrat.multilevel.outcomes.response import Response
-from poststrat.multilevel.outcomes.sequential import CHOICE, OWN_TO_A_CHOICE
-from poststrat.multilevel.priors.distributions import COEFFICIENT_SD, LogStudent, Priors
-from poststrat.multilevel.structures.mixtures import Outliers, Stretch
+from poststrat.multilevel.outcomes.sequential import CHOICE
+from poststrat.multilevel.prediction.unseen import Unseen, UnseenEffect
+from poststrat.multilevel.priors.distributions import (
+    COEFFICIENT_SD,
+    Deviations,
+    Gamma,
+    LogStudent,
+    Overruled,
+    Priors,
+)
+from poststrat.multilevel.priors.stated import with_stated_priors
+from poststrat.multilevel.structures.mixtures import Outliers, ScaleMixture
+from poststrat.multilevel.weighting import Weighted
+
+if TYPE_CHECKING:
+    from poststrat.estimators.problem.problem import Problem
 
 COMPOSITION = "area composition"
 MANY_AREAS = 100
 
 
 @dataclass(frozen=True)
-class Scale:
-    """A standard deviation's prior median, in logits, and the spread of its logarithm."""
+class ScalePrior:
+    """A standard deviation has this prior median, in logits, and this spread of its logarithm."""
 
     median: float
     spread: float
-    has_tails: bool = False
+    has_outliers: bool = False
 
 
 @dataclass(frozen=True)
 class Slopes:
-    """Columns whose slopes are normal around a mean, with a known or an estimated `sd`."""
+    """These columns' slopes are normal around a mean, with a known or an estimated `sd`."""
 
     names: list[str]
     mean: float
-    sd: float | Scale
+    sd: float | ScalePrior
 
 
-class Blueprint:
-    def __init__(self, request: Request, response: Response) -> None:
-        self.request, self.response, self.beliefs = request, response, beliefs.BELIEFS
-        self.family, roles = response.family, request.roles
-        # A history holds one forecast for each area, whatever the time.
-        self.areas = Places(
-            request, response.rows, roles["time"] if request.history is None else []
-        )
-        self.sample_only = {*roles["nuisance"], *roles["cluster"]} - {request.recorded}
-        self.terms = self._usual_scales()
-        self.slopes: list[Slopes] = []
-        self.of_respondents: dict[str, Any] = {}
+def fit_multilevel(
+    problem: "Problem", weighted: Weighted, constants: dict[str, str | float] | None = None
+) -> FittedMultilevel:
+    """`constants` are columns that the response has, and that are the same throughout a frame."""
+    model = ModelBuilder(problem, weighted, constants or {})
+    for component in problem.components:
+        component.build(model)
+    fit = with_stated_priors(model.fit(), problem.spec.priors)
+    return FittedMultilevel(fit, Unseen(model.biases, model.unseen), model.derived, model.notes)
+
+
+def plain_fit(problem: "Problem", formula: Formula, response: Response) -> Fit:
+    """Lay a model out under the engine's own priors. It is fitted only when it is asked for."""
+    spec = problem.spec
+    inference = spec.inference if spec.is_ml else "posterior"
+    return Fit(formula, response, inference, spec.draws, spec.seed, problem.neighbours)
+
+
+class ModelBuilder:
+    """A term that is not in `scales` keeps the engine's own prior."""
+
+    def __init__(
+        self, problem: "Problem", weighted: Weighted, constants: dict[str, str | float]
+    ) -> None:
+        self.problem, self.usual, self._constants = problem, usual_priors(), constants
+        self.response, self.family = weighted.response, weighted.response.family
+        self._formula, self.terms = weighted.formula, list(weighted.formula.random)
+        self.scales: dict[Term, ScalePrior] = {}
+        self.unseen: list[UnseenEffect] = []
+        self.biases: list[str] = []  # columns whose effects are in no prediction
         self.notes: dict[str, Any] = {}
+        self.units: dict[str, tuple[float, float]] = {}  # each covariate's mean and SD
+        self._slopes: list[Slopes] | None = None
+        self._sample_only = {*problem.spec.nuisance, *problem.spec.cluster} - {problem.recorded}
+
+    @property
+    def slopes(self) -> list[Slopes]:
+        """A component that asks for these takes them over, and must add those of the covariates."""
+        if self._slopes is None:
+            # The whole model is laid out first, so one past the limits is refused before any fit.
+            plain_fit(self.problem, replace(self._formula, scaled=False), self.response)
+            self._standardised = {x: self._mean_and_sd(x) for x in self.problem.spec.context}
+            self.units = dict(self._standardised)
+            is_weighted = CLUSTER_WEIGHT in self._formula.predictors
+            self._slopes = [Slopes([CLUSTER_WEIGHT], 0.0, COEFFICIENT_SD)] * is_weighted
+        return self._slopes
+
+    def add_term(self, name: str, scale: ScalePrior) -> None:
+        self.terms.append(term := Term((name,)))
+        self.scales[term] = scale
 
     @cached_property
-    def names(self) -> list[str]:
-        areas = factor(self.areas.keys, self.request.area, "frame")
-        return [areas.labels[code] for code in areas.codes]
+    def areas(self) -> AreaColumns:
+        return AreaColumns(self.problem)
+
+    @property
+    def derived(self) -> DerivedColumns:
+        if self._slopes is None:
+            return DerivedColumns(self._constants)
+        return DerivedColumns(self._constants, self._standardised, *self.areas.lookups())
 
     @cached_property
     def of_people(self) -> Fit:
-        """The model with no term for places."""
-        terms = {x: y for x, y in self.terms.items() if not (x.slopes or self.is_geographic(x))}
-        return self._fit(terms, [])
+        """This is the model with no term for places."""
+        return self._fit([x for x in self.terms if not (x.slopes or self.is_geographic(x))], [])
+
+    @cached_property
+    def composition(self) -> Composition:
+        frame = self.problem.frame.assign(**self._constants)
+        return Composition.of(self.of_people, frame, self.areas, self._sample_only)
 
     @property
     def unit(self) -> float:
-        """What one unit of the fit's scale comes to on the link's."""
+        """One unit of the fit's scale comes to this on the link's."""
         return float(self.of_people.likelihood.scale)
 
     @property
     def has_many_areas(self) -> bool:
-        return len(set(self.names)) > MANY_AREAS
+        return len(set(self.areas.names)) > MANY_AREAS
 
     @property
     def has_traits(self) -> bool:
-        others = {*self.sample_only, *self.request.roles["time"], CHOICE}
+        others = {*self._sample_only, *self.problem.spec.time, CHOICE}
         return any(not set(term.group) & others for term in self.of_people.formula.random)
 
     def is_geographic(self, term: Term) -> bool:
-        group = set(term.group)
-        return (
-            bool(group & {*self.request.levels, *self.request.places})
-            and not group & self.sample_only
-        )
-
-    def add_column(self, name: str, values: Floats) -> None:
-        self.areas.columns[name] = values
-        self.of_respondents[name] = self.areas.of_each_respondent(values)
+        group, places = set(term.group), {*self.problem.levels, *self.problem.places}
+        return bool(group & places) and not group & self._sample_only
 
     def fit(self) -> Fit:
+        if self._slopes is None and not self.scales:
+            return plain_fit(self.problem, self._formula, self.response)
         return self._fit(self.terms, self.slopes)
 
-    def _usual_scales(self) -> dict[Term, Scale]:
-        request, held = self.request, self.beliefs
-        roles, area = request.roles, Term((request.recorded,))
-        given = {term: x for key, x in request.method.scales.items() for term in roles.terms(key)}
-        open_ended = {Term((x,)) for x in roles["demographics"] + roles["recalled"]}
-        scales = {
-            term: Scale(median, held.open_spread if term in open_ended else held.firm_spread)
-            for term, median in given.items()
-        }
-        if area in scales:
-            median = scales[area].median
-            scales |= {
-                Term((x,)): scales[area] for x in request.places[1:] if [x] != roles["region"][-1:]
-            }
-            if self.has_many_areas and not (roles["context"] or request.unrecorded):
-                median *= held.among_many
-            scales[replace(area, structure="car")] = Scale(median, held.open_spread)
-            scales[area] = Scale(median, held.firm_spread, held.odd_areas > 0)
+    def _mean_and_sd(self, name: str) -> tuple[float, float]:
+        """These are over the frame's areas, since the respondents may be in only a few."""
+        values = numbers(self.problem.frame, name, "frame")
+        mean = self.areas.means(values).mean()
+        sd = np.sqrt(self.areas.means((values - mean) ** 2).mean())
+        return float(mean), float(sd) if np.ptp(values) else 1.0
 
-        def scale(term: Term) -> Scale:
-            if term in scales:
-                return scales[term]
-            if term in request.departures and term.group != (CHOICE,):
-                group = tuple(x for x in term.group if x != CHOICE)
-                own = scale(Term(group, structure=term.structure))
-                return Scale(OWN_TO_A_CHOICE * own.median, held.open_spread)
-            steady = Term(tuple(x for x in term.group if x not in roles["time"]))
-            if steady.group != term.group and (steady in scales or term.slopes):
-                median = held.context_scale if term.slopes else scales[steady].median
-                has_tails = steady == area and term.is_plain and held.odd_areas > 0
-                return Scale(held.over_time * median, held.open_spread, has_tails)
-            return Scale(held.open_scale, held.open_spread)
-
-        return {term: scale(term) for term in request.formula.random}
-
-    def _fit(self, terms: dict[Term, Scale], slopes: list[Slopes]) -> Fit:
-        request, held = replace(self.request, priors=None), self.beliefs
+    def _fit(self, terms: Sequence[Term], slopes: list[Slopes]) -> Fit:
         fixed = tuple((name,) for each in slopes for name in each.names)
-        formula = replace(request.formula, fixed=fixed, random=(*terms,), scaled=False)
-        rows = self.response.rows.assign(**self.of_respondents)
-        fit = request.fit(formula, replace(self.response, rows=rows))
-        of_term = list(terms.values())
-        scales = [of_term[term] for term, _ in fit.deviations]
-        means, sds, pools, of_terms = [0.0], [COEFFICIENT_SD], [-1], len(scales)
+        units = tuple((name, *each) for name, each in self.units.items())
+        formula = replace(self._formula, fixed=fixed, random=(*terms,), scaled=False, units=units)
+        rows = self.derived.added_to(self.response.rows, are_respondents=True)
+        fit = plain_fit(self.problem, formula, replace(self.response, rows=rows))
+
+        pooled = [each.sd for each in slopes if isinstance(each.sd, ScalePrior)]
+        means, sds, pools, pool = [0.0], [COEFFICIENT_SD], [-1], -1
         for each in slopes:
-            sd, pool = each.sd, -1
-            if isinstance(sd, Scale):
-                scales.append(sd)
-                sd, pool = 1.0, len(scales) - of_terms - 1
+            pool += isinstance(each.sd, ScalePrior)
+            sd, own = (1.0, pool) if isinstance(each.sd, ScalePrior) else (each.sd, -1)
             means += [each.mean] * len(each.names)
             sds += [sd] * len(each.names)
-            pools += [pool] * len(each.names)
-        medians = [self.family.logit_unit * x.median for x in scales]
+            pools += [own] * len(each.names)
+        scales = [*(self.scales.get(terms[index]) for index, _ in fit.deviations), *pooled]
+        deviations = self._deviations(scales, fit.likelihood.own_variances)
+        coefficients = np.array(means), np.array(sds), np.array(pools)
+        priors = Priors(deviations, *coefficients, len(pooled), tails=self._outliers(terms))
+        return fit.variant(priors)
+
+    def _deviations(self, scales: Sequence[ScalePrior | None], residuals: int) -> Deviations:
         # The scales come from yes/no opinion, and are a rough guide to any other outcome.
-        looseness = self.family.prior_looseness
-        spreads = [max(x.spread, min(looseness * x.spread, held.open_spread)) for x in scales]
-        medians += [1.0] * fit.likelihood.own_variances
-        spreads += [1.0] * fit.likelihood.own_variances
-        # Among many areas, a few odd ones are expected, and not a share of them.
-        chance = held.odd_areas * min(MANY_AREAS / len(set(self.names)), 1)
-        tails: dict[int, Stretch] = {
-            index: Outliers(chance, held.odd_scale / scale.median)
-            for index, scale in enumerate(of_term)
-            if scale.has_tails
+        looseness, widest = self.family.prior_looseness, self.usual.open_spread
+        given = [scale or ScalePrior(1.0, 1.0) for scale in scales]
+        medians = [self.family.logit_unit * x.median for x in given] + [1.0] * residuals
+        spreads = [max(x.spread, min(looseness * x.spread, widest)) for x in given]
+        informative = LogStudent(np.array(medians), np.array(spreads + [1.0] * residuals))
+        others: dict[int, Deviations] = {k: Gamma() for k, x in enumerate(scales) if x is None}
+        return Overruled(informative, others) if others else informative
+
+    def _outliers(self, terms: Sequence[Term]) -> dict[int, ScaleMixture]:
+        # Among many areas, a few outliers are expected, and not a share of them.
+        chance = self.usual.outlier_chance * min(MANY_AREAS / len(set(self.areas.names)), 1)
+        return {
+            index: Outliers(chance, self.usual.outlier_scale / self.scales[term].median)
+            for index, term in enumerate(terms)
+            if term in self.scales and self.scales[term].has_outliers
         }
-        deviations = LogStudent(np.array(medians), np.array(spreads))
-        return fit.variant(
-            Priors(deviations, np.array(means), np.array(sds), np.array(pools), tails=tails)
-        )

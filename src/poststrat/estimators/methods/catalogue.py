@@ -1,5 +1,6 @@
 """The MRP family as data: each method is a list of terms over the roles that columns play."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Literal
@@ -7,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, PositiveFloat, StringConstraints
 
 from poststrat.core.errors import ConfigError, listing
-from poststrat.core.roles import ROLES
+from poststrat.core.names import ROLES
 from poststrat.core.settings import Settings, SettingsFile, load
 from poststrat.layout import CONFIG_DIR
 
@@ -15,12 +16,6 @@ METHODS_FILE = CONFIG_DIR / "methods.yaml"
 DIRECT = "direct"
 
 Kind = Literal["multilevel", "stack", "auto"]
-# What each kind of method reads, besides the weights and the columns in its terms.
-FURTHER_ROLES: dict[Kind, list[str]] = {
-    "multilevel": [],
-    "stack": ["coordinates", "cluster"],
-    "auto": ["history"],
-}
 
 
 def _is_a_role(name: str) -> str:
@@ -49,6 +44,11 @@ class Method(Settings):
     learners: list[str] = Field(
         default=[], description="Learners to stack. `terms` then serve the multilevel one."
     )
+
+    @property
+    def names(self) -> set[str]:
+        """Its terms name these roles and columns."""
+        return set(re.findall(r"[^\s:|()+`]+", " ".join([*self.terms, *self.scales])))
 
     @property
     def kind(self) -> Kind:

@@ -1,95 +1,106 @@
-"""Running one method on one question: check, fit, predict and poststratify."""
+"""A problem's method is fitted here, in the form that its family of answers calls for."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from poststrat.estimators.components.informative_priors import fit_auto
-from poststrat.estimators.components.poll_error import poll_error_of
+from poststrat.estimators.methods.builder import fit_multilevel, plain_fit
 from poststrat.estimators.methods.catalogue import DIRECT
-from poststrat.estimators.methods.direct import direct
 from poststrat.estimators.methods.fitted import (
+    Fitted,
     FittedChoices,
     FittedFraction,
-    FittedModel,
-    FittedOrdered,
-    fit_multilevel,
+    FittedSequence,
 )
-from poststrat.estimators.models.contradiction import contradicted
-from poststrat.estimators.problem.checks import admit
-from poststrat.estimators.problem.problem import Request
-from poststrat.estimators.problem.states import FrameStates
-from poststrat.estimators.results.estimates import Estimates
-from poststrat.estimators.results.poststratification import poststratify
-from poststrat.estimators.results.record import Record
-from poststrat.frames.joints import modelled_interactions
-from poststrat.multilevel.families import CATEGORICAL, GAUSSIAN, ORDINAL
+from poststrat.estimators.problem.problem import Problem
+from poststrat.multilevel.families import GAUSSIAN
+from poststrat.multilevel.families.family import Form
+from poststrat.multilevel.outcomes.fractional import as_fractions
 from poststrat.multilevel.outcomes.response import Response
+from poststrat.multilevel.outcomes.sequential import choices, departures, splits, stacked
+from poststrat.multilevel.priors.stated import with_stated_priors
 from poststrat.multilevel.weighting import Weighted, net_of_predictors
 
 
-def run(request: Request) -> list[Estimates]:
-    """Estimates for each grouping, before any calibration."""
-    admitted = admit(request)
-    response, groupings = admitted.response, admitted.groups
-    record = replace(
-        Record.of(response, request.level),
-        method=request.name,
-        seed=request.seed,
-        intervals="sampling error",
-        projected_from=request.recorded if request.unrecorded else None,
-        states=FrameStates(request.frame, request.area).short_of_nation,
-        roles=request.roles_used,
-        inputs=admitted.inputs,
-        modelled_interactions=modelled_interactions(
-            request.frame.attrs, request.interactions, request.area
-        ),
-    )
-    if request.name == DIRECT:
-        options = request.roles.one("cluster"), request.draws, request.seed, record
-        results = [direct(response, groups, *options) for groups in groupings]
-    else:
-        model = fit_method(request, response)
-        predictions = model.predict(request.frame, groupings[0].counts)
-        record = replace(record, formula=str(model.formula), details=model.details())
-        if size := poll_error_of(request):
-            record = replace(record, intervals="sampling and poll error")
-        if size or request.method.kind == "auto":
-            record = replace(record, details=record.details | {"poll_error": size})
-        results = poststratify(predictions, response, groupings, record)
-        found = (contradicted(request, response, result) for result in results)
-        record = replace(record, contradicted=next((x for x in found if x is not None), None))
-        results = [result.with_record(record) for result in results]
-    if request.known is not None:
-        return results
-    pairs = zip(groupings, results, strict=True)
-    return [groups.with_answers(result, response) for groups, result in pairs]
-
-
-def fit_method(request: Request, response: Response) -> FittedModel:
-    weighted, family = _weighted(request, response), response.family
-    if request.method.kind == "stack":
-        # Its libraries take a second to load.
-        from poststrat.estimators.methods.stacking.stack import Stack
-
-        # Its learners know nothing of order.
-        if family.has_categories or (family.is_ordered and request.as_published):
-            return FittedChoices.of(Stack, request, weighted)
-        as_numbers = replace(weighted.response, family=family if family.are_shares else GAUSSIAN)
-        return Stack(request, replace(weighted, response=as_numbers))
-    fit = fit_auto if request.method.kind == "auto" else fit_multilevel
-    if family is CATEGORICAL:
-        return FittedChoices.of(fit, request, weighted)
-    if family is ORDINAL and not request.is_textbook_model:
-        return FittedOrdered.of(fit, request, weighted)
-    if not family.are_shares and request.takes_fractions:
-        return FittedFraction.of(fit, request, weighted)
-    return fit(request, weighted)
-
-
-def _weighted(request: Request, response: Response) -> Weighted:
-    if request.keeps_published_model:
-        return Weighted(request.formula, response, response.weight)
-    formula = request.formula
-    if request.method.kind == "auto":
+def net_weights(problem: Problem, response: Response) -> Weighted:
+    """`response` is the problem's own, or a part of it."""
+    formula = problem.formula
+    if problem.spec.keeps_published_model:
+        return Weighted(formula, response, response.weight)
+    if problem.spec.kind == "auto":
         # It takes covariates that are collinear, which a plain fit would refuse.
         formula = replace(formula, fixed=())
-    return net_of_predictors(formula, response, request.clusters, request.roles["nuisance"])
+    return net_of_predictors(formula, response, problem.clusters, problem.spec.nuisance)
+
+
+def fit_method(problem: Problem, weighted: Weighted) -> Fitted:
+    if problem.spec.method == DIRECT:
+        return Fitted()
+    return _FORMS[_form(problem)](problem, weighted)
+
+
+def lay_out(problem: Problem) -> None:
+    """This fits nothing, but finds covariates that are of no use and priors that name no term."""
+    spec, response = problem.spec, problem.response
+    if spec.method != DIRECT:
+        if _form(problem) == "separate":
+            response = splits(response)[0].response(response)
+        formula = replace(problem.formula, scaled=spec.kind != "auto" and not problem.history)
+        with_stated_priors(plain_fit(problem, formula, response), spec.priors)
+
+
+def _form(problem: Problem) -> Form:
+    family = problem.response.family
+    if problem.spec.kind == "stack":
+        return (
+            "separate" if family.is_ordered and problem.spec.as_published else family.stacked_form
+        )
+    is_stated = problem.is_textbook_model or (family.form == "fractional" and problem.spec.priors)
+    return family.textbook_form if is_stated else family.form
+
+
+def _whole(problem: Problem, weighted: Weighted) -> Fitted:
+    if problem.spec.kind != "stack":
+        return fit_multilevel(problem, weighted)
+    # Its libraries take a second to load.
+    from poststrat.estimators.methods.stacking.stack import Stack
+
+    if weighted.response.family.is_ordered:
+        weighted = replace(weighted, response=replace(weighted.response, family=GAUSSIAN))
+    return Stack(problem, weighted)
+
+
+def _separate(problem: Problem, whole: Weighted) -> Fitted:
+    found, parts = splits(whole.response), []
+    for split in found:
+        weights = whole.across_clusters[split.concerns(whole.response)]
+        parts.append(
+            _whole(problem, Weighted(whole.formula, split.response(whole.response), weights))
+        )
+    return FittedChoices(whole.response, found, parts)
+
+
+def _sequential(problem: Problem, whole: Weighted) -> Fitted:
+    halves = splits(whole.response)
+    steps = choices(whole.response, halves)
+    added = departures(
+        problem.formula, problem.recorded, problem.places, problem.sample_only, len(steps)
+    )
+    formula = replace(whole.formula, random=(*whole.formula.random, *added))
+    response = stacked(whole.response, halves, steps)
+    model = fit_multilevel(problem, Weighted(formula, response, response.weight), steps[0].columns)
+    return FittedSequence(whole.response, halves, steps, model)
+
+
+def _fractional(problem: Problem, whole: Weighted) -> Fitted:
+    response = as_fractions(whole.response, whole.formula, problem.modelled_groups)
+    model = fit_multilevel(problem, replace(whole, response=response))
+    ends = whole.response.scores[[0, -1]]
+    return FittedFraction(ends, whole.response.weight / response.weight, model)
+
+
+_FORMS: dict[Form, Callable[[Problem, Weighted], Fitted]] = {
+    "whole": _whole,
+    "separate": _separate,
+    "sequential": _sequential,
+    "fractional": _fractional,
+}

@@ -1,143 +1,177 @@
-"""What every method is once it is fitted: a model that predicts the cells of a frame."""
+"""Once it is fitted, every method predicts the cells of a frame."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import Floats, numbers
-from poststrat.estimators.components.poll_error import poll_errors
-from poststrat.estimators.problem.categories import ChoicePredictions
-from poststrat.estimators.problem.problem import Request
-from poststrat.estimators.results.poststratification import Predictions, Rescaled
+from poststrat.core.columns import Floats, Ints
+from poststrat.core.errors import ConfigError
+from poststrat.estimators.methods.areas import DerivedColumns
+from poststrat.estimators.results.poststratification import Pieces, Predictions, Rescaled
+from poststrat.multilevel.families import ORDINAL
 from poststrat.multilevel.fitting import Fit
 from poststrat.multilevel.formula.parsing import Formula
-from poststrat.multilevel.outcomes.fractional import as_fractions
 from poststrat.multilevel.outcomes.response import Response
-from poststrat.multilevel.outcomes.sequential import (
-    Choice,
-    Split,
-    choices,
-    departures,
-    splits,
-    stacked,
-    without_departures,
-)
+from poststrat.multilevel.outcomes.sequential import Choice, Split, without_departures
 from poststrat.multilevel.prediction.cells import CellPredictions
 from poststrat.multilevel.prediction.unseen import Unseen
-from poststrat.multilevel.weighting import Weighted
 
 
-class FittedModel(Protocol):
+class Target(NamedTuple):
+    """These rows are to be predicted. They lack the `omitted` columns, such as clusters."""
+
+    rows: pd.DataFrame
+    omitted: Sequence[str] = ()
+    clusters: Sequence[str] = ()
+    people: Floats | None = None  # with a whole frame's counts, no draw depends on a level's name
+    checked: Sequence[str] = ()  # the columns whose scale and levels must be the survey's
+    is_partial: bool = True  # whether they may lack some of those levels
+    are_respondents: bool = False  # whether they share in the poll's own errors
+
+
+class Fitted:
+    """A method that fits no model, as `direct` does not, has only this."""
+
     @property
-    def formula(self) -> Formula: ...
-
-    def predict(self, frame: pd.DataFrame, people: Floats) -> Predictions:
-        """`people` are the counts of the frame's rows."""
-
-    def details(self) -> dict[str, Any]:
-        """What the method has to say of its fit, for the result's record."""
-
-
-@dataclass(frozen=True)
-class FittedMultilevel:
-    """`derived` adds any predictors that the method worked out to a frame."""
-
-    request: Request
-    fit: Fit
-    unseen: Unseen
-    derived: Callable[[pd.DataFrame], pd.DataFrame] | None = None
-    standardised: dict[str, tuple[float, float]] = field(default_factory=dict)  # mean and SD
-    notes: dict[str, Any] = field(default_factory=dict)
+    def fits(self) -> dict[str, Fit]:
+        """These are its multilevel fits, by what goes before the names of their terms."""
+        return {}
 
     @property
     def formula(self) -> Formula:
-        return self.fit.formula
+        return next(iter(self.fits.values())).formula
 
-    def predict(self, frame: pd.DataFrame, people: Floats) -> CellPredictions:
-        request, frame = self.request, self.derived(frame) if self.derived else frame
-        for name, (mean, sd) in self.standardised.items():
-            frame = frame.assign(**{name: (numbers(frame, name, "frame") - mean) / sd})
-        return CellPredictions(
-            self.fit,
-            frame,
-            request.sample_only,
-            request.clusters,
-            people=people,
-            unseen=self.unseen,
-        )
+    def predict(self, target: Target) -> Predictions:
+        raise ConfigError("direct fits no model, so it can predict nothing. Use another method.")
+
+    def details(self) -> dict[str, Any]:
+        """Return what it has to say of its fit, for the result's record."""
+        return {}
+
+    def residual_sd(self, rows: Ints, predicted: Floats) -> Floats:
+        """Return that of some respondents' numbers, to broadcast to their predictions."""
+        return np.ones(1)
+
+
+@dataclass(frozen=True)
+class FittedMultilevel(Fitted):
+    fit: Fit
+    unseen: Unseen
+    derived: DerivedColumns
+    notes: dict[str, Any]
+
+    @property
+    def fits(self) -> dict[str, Fit]:
+        return {"": self.fit}
+
+    def predict(self, target: Target, numeric: Sequence[str] = ()) -> CellPredictions:
+        """For respondents, a cumulative logit of a scale gives each point's chance."""
+        fit, unseen = self.fit, Unseen() if target.are_respondents else self.unseen
+        if target.are_respondents and fit.response.family.is_ordered:
+            fit = copy(fit)
+            fit.response = replace(fit.response, family=ORDINAL)
+            vars(fit).pop("posterior", None)
+        rows = self.derived.added_to(target.rows, target.are_respondents)
+        options = target.omitted, target.clusters, numeric, target.people, unseen
+        predictions = CellPredictions(fit, rows, *options)
+        predictions.require_match(target.checked, target.is_partial)
+        return predictions
 
     def details(self) -> dict[str, Any]:
         inference = "ml" if self.fit.is_ml else "posterior"
         return self.notes | {"inference": inference, **self.fit.diagnostics()}
 
-
-FitMultilevel = Callable[[Request, Weighted], FittedMultilevel]
+    def residual_sd(self, rows: Ints, predicted: Floats) -> Floats:
+        fit = self.fit.posterior
+        residual = fit.draws.residual * fit.likelihood.scale
+        return residual if len(residual) else super().residual_sd(rows, predicted)
 
 
 @dataclass(frozen=True)
-class FittedChoices:
-    """A method's model of each choice among an answer's categories."""
+class ChoicePredictions:
+    """A category's share is the product of the choices that lead to it, so shares sum to one."""
 
     response: Response
-    choices: list[Split]
-    parts: list[FittedModel]
+    splits: list[Split]
+    parts: Sequence[Predictions]
 
-    @classmethod
-    def of(
-        cls, fit: Callable[[Request, Weighted], FittedModel], request: Request, whole: Weighted
-    ) -> "FittedChoices":
-        found, parts = splits(whole.response), []
-        for choice in found:
-            weights = whole.across_clusters[choice.concerns(whole.response)]
-            parts.append(
-                fit(request, Weighted(whole.formula, choice.response(whole.response), weights))
-            )
-        return cls(whole.response, found, parts)
+    @property
+    def cell_of_row(self) -> Ints:
+        return self.parts[0].cell_of_row
+
+    def draws(self) -> Pieces:
+        return self._multiplied([part.draws() for part in self.parts])
+
+    def plug_in(self) -> Pieces | None:
+        points = [x for part in self.parts if (x := part.plug_in()) is not None]
+        return self._multiplied(points) if points else None
+
+    def _multiplied(self, of_parts: list[Pieces]) -> Iterator[tuple[slice, Floats]]:
+        scores = self.response.scores
+        for pieces in zip(*of_parts, strict=True):
+            cells, first = pieces[0]
+            shares = np.ones((len(first), len(scores), first.shape[1]), first.dtype)
+            for split, (_, chance) in zip(self.splits, pieces, strict=True):
+                shares[:, split.yes] *= chance[:, None]
+                shares[:, split.no] *= 1 - chance[:, None]
+            has_categories = self.response.family.has_categories
+            yield cells, shares.reshape(len(first), -1) if has_categories else scores @ shares
+
+
+@dataclass(frozen=True)
+class FittedChoices(Fitted):
+    """Each choice among an answer's categories has a model of its own."""
+
+    response: Response
+    splits: list[Split]
+    parts: list[Fitted]
+
+    def _named(self) -> Iterator[tuple[str, Fitted]]:
+        return (
+            (x.name(self.response), part) for x, part in zip(self.splits, self.parts, strict=True)
+        )
+
+    @property
+    def fits(self) -> dict[str, Fit]:
+        return {f"{name}: ": fit for name, part in self._named() for fit in part.fits.values()}
 
     @property
     def formula(self) -> Formula:
         return self.parts[0].formula
 
-    def predict(self, frame: pd.DataFrame, people: Floats) -> ChoicePredictions:
-        parts = [part.predict(frame, people) for part in self.parts]
-        return ChoicePredictions(self.response, self.choices, parts)
+    def predict(self, target: Target) -> ChoicePredictions:
+        # Only the first choice concerns everyone, and so has every level of the survey.
+        targets = [target, *[target._replace(is_partial=True)] * (len(self.parts) - 1)]
+        parts = [part.predict(each) for part, each in zip(self.parts, targets, strict=True)]
+        return ChoicePredictions(self.response, self.splits, parts)
 
     def details(self) -> dict[str, Any]:
-        pairs = zip(self.choices, self.parts, strict=True)
-        return {"choices": {x.name(self.response): part.details() for x, part in pairs}}
+        return {"choices": {name: part.details() for name, part in self._named()}}
 
 
 @dataclass(frozen=True)
-class FittedOrdered:
-    """One model of all the choices that make up an ordered answer."""
+class FittedSequence(Fitted):
+    """One model has all the choices that make up an ordered answer."""
 
     response: Response
     splits: list[Split]
     choices: list[Choice]
     model: FittedMultilevel
 
-    @classmethod
-    def of(cls, fit: FitMultilevel, request: Request, whole: Weighted) -> "FittedOrdered":
-        halves = splits(whole.response)
-        steps = choices(whole.response, halves)
-        options = request.recorded, request.places, request.sample_only, len(steps)
-        added = departures(request.formula, *options)
-        frame = request.frame.assign(**steps[0].columns)
-        response = stacked(whole.response, halves, steps)
-        formula = replace(whole.formula, random=(*whole.formula.random, *added))
-        weighted = Weighted(formula, response, response.weight)
-        model = fit(replace(request, frame=frame, departures=added), weighted)
-        return cls(whole.response, halves, steps, model)
+    @property
+    def fits(self) -> dict[str, Fit]:
+        return self.model.fits
 
     @property
     def formula(self) -> Formula:
         return without_departures(self.model.formula)
 
-    def predict(self, frame: pd.DataFrame, people: Floats) -> ChoicePredictions:
-        first = self.model.predict(frame.assign(**self.choices[0].columns), people)
+    def predict(self, target: Target) -> ChoicePredictions:
+        first = self.model.predict(target)
         return ChoicePredictions(self.response, self.splits, [*map(first.of_choice, self.choices)])
 
     def details(self) -> dict[str, Any]:
@@ -145,36 +179,23 @@ class FittedOrdered:
 
 
 @dataclass(frozen=True)
-class FittedFraction:
-    """A model of numbers as fractions of their range."""
+class FittedFraction(Fitted):
+    """Numbers are modelled as fractions of their range, each with its own `dispersion`."""
 
     ends: Floats
-    model: FittedModel
-
-    @classmethod
-    def of(cls, fit: FitMultilevel, request: Request, whole: Weighted) -> "FittedFraction":
-        ends, history = whole.response.scores[[0, -1]], request.history
-        if request.uses_history and history is not None:
-            values = (numbers(history, "value", "history", gaps=True) - ends[0]) / np.ptp(ends)
-            request = replace(request, history=history.assign(value=values.clip(0, 1)))
-        response = as_fractions(whole.response, whole.formula, request.modelled_groups)
-        return cls(ends, fit(request, replace(whole, response=response)))
+    dispersion: Floats
+    model: FittedMultilevel
 
     @property
-    def formula(self) -> Formula:
-        return self.model.formula
+    def fits(self) -> dict[str, Fit]:
+        return self.model.fits
 
-    def predict(self, frame: pd.DataFrame, people: Floats) -> Rescaled:
-        return Rescaled(self.model.predict(frame, people), self.ends)
+    def predict(self, target: Target) -> Rescaled:
+        return Rescaled(self.model.predict(target), self.ends)
 
     def details(self) -> dict[str, Any]:
         return self.model.details() | {"range": self.ends.tolist()}
 
-
-def unseen_in(request: Request, fit: Fit) -> Unseen:
-    return Unseen((), [*poll_errors(request, fit.response.family), *request.unrecorded_areas(fit)])
-
-
-def fit_multilevel(request: Request, weighted: Weighted) -> FittedMultilevel:
-    fit = request.fit(weighted.formula, weighted.response, request.inference)
-    return FittedMultilevel(request, fit, unseen_in(request, fit))
+    def residual_sd(self, rows: Ints, predicted: Floats) -> Floats:
+        room = (predicted - self.ends[0]) * (self.ends[1] - predicted)
+        return np.asarray(np.sqrt(self.dispersion[rows, None, None] * room))

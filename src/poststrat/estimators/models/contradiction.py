@@ -4,22 +4,21 @@ import numpy as np
 from scipy.special import ndtri
 
 from poststrat.core.columns import Floats, factor
-from poststrat.estimators.problem.evidence import poll_by_area
-from poststrat.estimators.problem.problem import Request
+from poststrat.estimators.problem.area_means import poll_by_area
+from poststrat.estimators.problem.problem import Problem
 from poststrat.estimators.results.estimates import Estimates
-from poststrat.multilevel.outcomes.response import Response
 
 FALSE_FLAGS = 0.25  # expected over all areas; fewer in practice, as an estimate follows its area
 FEWEST_RESPONDENTS = 10
 CLUSTER_SD = 0.2  # in standard deviations of the answers
 
 
-def contradicted(request: Request, response: Response, result: Estimates) -> list[str] | None:
+def contradicted(problem: Problem, result: Estimates) -> list[str] | None:
     """Each area's mean is first given the frame's mix of people. None if it cannot be checked."""
-    area, family = request.area, response.family
-    if list(result.keys) != [area] or request.unrecorded or family.has_categories:
+    area, family = problem.area, problem.response.family
+    if list(result.keys) != [area] or problem.unrecorded or family.has_categories:
         return None
-    poll, areas = poll_by_area(request, response)[0], factor(result.table, area, "estimates")
+    poll, areas = poll_by_area(problem)[0], factor(result.table, area, "estimates")
     order = areas.codes.argsort()
     estimate = result.table["estimate"].to_numpy()[order]
     respondents = poll.precision * poll.answer_sd**2
@@ -30,7 +29,7 @@ def contradicted(request: Request, response: Response, result: Estimates) -> lis
     if family.are_shares:
         halfway = (estimate + poll.mean.clip(0, 1)) / 2
         of_one = halfway * (1 - halfway)
-    together = _chance_of_one_cluster(request, response, areas.labels)
+    together = _chance_of_one_cluster(problem, areas.labels)
     shared = together * (CLUSTER_SD * poll.answer_sd) ** 2
     own_error = result.record.details.get("poll_error", 0) * poll.answer_sd
     variance = of_one / respondents.clip(1) + shared + own_error**2
@@ -40,12 +39,12 @@ def contradicted(request: Request, response: Response, result: Estimates) -> lis
     return list(np.array(areas.labels, object)[is_tested & (gap**2 > limit**2 * variance)])
 
 
-def _chance_of_one_cluster(request: Request, response: Response, areas: list[str]) -> Floats:
+def _chance_of_one_cluster(problem: Problem, areas: list[str]) -> Floats:
     """That two of an area's respondents share a cluster."""
-    if not request.clusters:
+    if not problem.clusters:
         return np.zeros(len(areas))
-    place = factor(response.rows, request.area, "survey")
+    place = factor(problem.response.rows, problem.area, "survey")
     labels = np.array(place.labels)[place.codes]
-    sizes = response.rows.groupby([labels, request.clusters[0]], observed=True).size()
+    sizes = problem.response.rows.groupby([labels, problem.clusters[0]], observed=True).size()
     chances = (sizes**2).groupby(level=0).sum() / sizes.groupby(level=0).sum() ** 2
     return np.asarray(chances.reindex(areas, fill_value=0), float)

@@ -13,8 +13,8 @@ from poststrat.core.errors import ConfigError
 from poststrat.core.levels import spelled_like
 from poststrat.estimators import model_checks
 from poststrat.estimators.models.saving import write_model
-from poststrat.estimators.options import Names, as_list
-from poststrat.estimators.problem.checks import admit_frame
+from poststrat.estimators.models.solution import Solution
+from poststrat.estimators.problem.checks import check_frame_of_model
 from poststrat.estimators.problem.states import FrameStates
 from poststrat.estimators.results.estimates import CATEGORY, Estimates
 from poststrat.estimators.results.export import as_inference_data, write_draws
@@ -22,7 +22,7 @@ from poststrat.estimators.results.groups import Groups
 from poststrat.estimators.results.intervals import SUMMARIES, around, summarise, summary_table
 from poststrat.estimators.results.poststratification import poststratify
 from poststrat.estimators.results.record import Record
-from poststrat.estimators.specification import Specification
+from poststrat.estimators.spec import Names, as_list
 from poststrat.frames.us.registry import us_levels
 from poststrat.io.dates import with_days
 from poststrat.multilevel import summaries
@@ -34,7 +34,7 @@ _Part = Callable[[Fit, Draws], _Labelled]
 
 
 class Model:
-    """A fitted multilevel model, from `poststrat.fit` or `poststrat.load`.
+    """A fitted multilevel model, from `poststrat.fit`, `poststrat.load` or `Estimates.model`.
 
     After `inference="ml"`, estimates are the maximum's, and `sd` and intervals the posterior's.
 
@@ -43,11 +43,8 @@ class Model:
         >>> model.fixed["income"], model.sd["state"]
     """
 
-    def __init__(self, specification: Specification) -> None:
-        self._model = specification
-        self._is_ml = specification.inference == "ml"
-        for fit in specification.fits:
-            _ = fit.estimate if self._is_ml else fit.draws
+    def __init__(self, solution: Solution) -> None:
+        self._model, self._is_ml = solution, solution.spec.is_ml
 
     def _heading(self) -> str:
         inference = "maximum likelihood" if self._is_ml else "posterior"
@@ -61,10 +58,14 @@ class Model:
         return keys.assign(estimate=values[:, 0])
 
     def __repr__(self) -> str:
+        if not self._model.fitted.fits:
+            return f"{self._model.spec.method} of {self._model.formula.outcome}"
         table = self._overview().to_string(index=False, float_format="{:.3g}".format)
         return f"{self._heading()}\n\n{table}"
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> str | None:
+        if not self._model.fitted.fits:
+            return None
         table = self._overview().rename_axis(columns=self._heading())
         return table.set_index("term").to_html(float_format="{:.3g}".format)
 
@@ -81,7 +82,7 @@ class Model:
     @property
     def diagnostics(self) -> dict[str, float | str]:
         """For a posterior, its `sampler` and `effective_size`; of several fits, the worst's."""
-        each = (fit.diagnostics() for fit in self._model.fits)
+        each = (fit.diagnostics() for fit in self._model.fits.values())
         return min(each, key=lambda found: float(found.get("effective_size", 0)))
 
     @property
@@ -89,7 +90,7 @@ class Model:
         """The maximised Laplace log-likelihood, on the scale of lme4 and `clmm`."""
         if not self._is_ml:
             raise ConfigError("loglik is the maximum of the likelihood: fit with inference='ml'.")
-        return float(sum(fit.optimum.value for fit in self._model.fits))
+        return float(sum(fit.optimum.value for fit in self._model.fits.values()))
 
     @property
     def fixed(self) -> "pd.Series[float]":
@@ -105,7 +106,7 @@ class Model:
         """Fixed effects, standard deviations and correlations, in the survey's own units.
 
         Args:
-            level: Of the intervals; by default, the one given to `fit`.
+            level: Of the intervals; by default, the one that it was fitted with.
 
         Returns:
             The columns `term`, `estimate`, `sd`, `lower` and `upper`.
@@ -119,7 +120,7 @@ class Model:
         """Each group's effect, as lme4's `ranef` gives it, with its interval.
 
         Args:
-            level: Of the intervals; by default, the one given to `fit`.
+            level: Of the intervals; by default, the one that it was fitted with.
 
         Returns:
             The columns `term`, `group`, `estimate`, `sd`, `lower` and `upper`.
@@ -141,7 +142,7 @@ class Model:
 
         Args:
             rows: The model's predictors. A level that the survey lacks gets the doubt of a new one.
-            level: Of the intervals; by default, the one given to `fit`.
+            level: Of the intervals; by default, the one that it was fitted with.
             nuisance: Columns, such as the firm, that `rows` lack.
             cluster: Columns of clusters to average over.
 
@@ -152,14 +153,14 @@ class Model:
         Example:
             >>> model.predict(pd.DataFrame({"state": ["A1"], "income": [0.5], "race": ["black"]}))
         """
-        rows = with_days(rows, self._model.formula.times, "frame")
-        record = Record.of(self._model.response, level or self._model.level)
+        rows = self._model.with_regions(with_days(rows, self._model.formula.times, "frame"))
+        record = Record.of(self._model.response, level or self._model.spec.level)
         predictions = self._model.predictions(rows, as_list(nuisance), as_list(cluster))
         cell, width = predictions.cell_of_row, len(record.categories or [None])
         found = np.full((cell.max() + 1, width, 4), np.nan)
         with one_thread():
             for cells, draws in predictions.draws():
-                each = summarise(draws.reshape(-1, self._model.draws), record.level)
+                each = summarise(draws.reshape(-1, self._model.spec.draws), record.level)
                 found[cells] = each.reshape(-1, width, 4)
             for cells, values in predictions.plug_in() or ():
                 found[cells, :, 0] = values
@@ -190,7 +191,7 @@ class Model:
             cluster: Columns of sampling clusters, whose effects are averaged over.
             partial: Whether the frame may cover only part of what the survey does.
             states: The US states to estimate, as for `estimate`.
-            level: Of the intervals; by default, the one given to `fit`.
+            level: Of the intervals; by default, the one that it was fitted with.
 
         Returns:
             The columns `by`, `estimate`, `sd`, `lower`, `upper` and `respondents`.
@@ -218,27 +219,30 @@ class Model:
             >>> model.poststratify_draws(frame, by="state").probability(above=0.5)
         """
         model, firms, clusters = self._model, as_list(nuisance), as_list(cluster)
-        frame = with_days(frame, model.formula.times, "frame")
+        frame = model.with_regions(with_days(frame, model.formula.times, "frame"))
         shared = [name for name in model.formula.predictors if name in frame]
         whole = FrameStates(frame, next((x for x in reversed(us_levels()) if x in shared), "state"))
         if chosen := whole.chosen(states, model.response.rows[model.formula.predictors], clusters):
             frame, partial = whole.frame_in(chosen), True
-        groups = Groups(frame, by, model.draws)
+        groups = Groups(frame, by, model.spec.draws)
         # The fit knows levels by the survey's spelling, and the results show the frame's.
         response = replace(model.response, rows=spelled_like(model.response.rows, frame, "survey"))
-        unsampled = admit_frame(model.formula, response, frame, groups.by, firms + clusters)
+        omitted = [*model.omitted, *firms, *clusters]
+        unsampled = check_frame_of_model(model.formula, response, frame, groups.by, omitted)
         inputs = replace(model.inputs, unsampled=unsampled)
-        record = replace(Record.of(response, level or model.level), inputs=inputs)
-        predictions = model.predictions(frame, firms, clusters, partial)
+        record = replace(Record.of(response, level or model.spec.level), inputs=inputs)
+        # A formula's draws go by the levels' names, so that they are the same in any frame.
+        people = None if model.spec.formula else groups.counts
+        predictions = model.predictions(frame, firms, clusters, people, partial)
         (result,) = poststratify(predictions, response, [groups], record)
-        return groups.with_answers(result, response)
+        return replace(groups.with_answers(result, response), model=self)
 
     def check(self, by: Names = None, level: float | None = None) -> pd.DataFrame:
         """A posterior predictive check: does each group answer as the model says that it should?
 
         Args:
             by: Any columns of the survey, in the model or not.
-            level: Of the intervals; by default, the one given to `fit`.
+            level: Of the intervals; by default, the one that it was fitted with.
 
         Returns:
             Each group's `observed` mean, beside the `expected` one and the interval of polls that
@@ -248,7 +252,9 @@ class Model:
             >>> model.check(["region", "race"]).query("not 0.01 < p_value < 0.99")
         """
         require(self._model.response.rows, as_list(by), "survey")
-        return model_checks.predictive_check(self._model, as_list(by), level or self._model.level)
+        return model_checks.predictive_check(
+            self._model, as_list(by), level or self._model.spec.level
+        )
 
     def loo(self) -> model_checks.Loo:
         """Leave-one-out cross-validation, to compare models of the same answers.
@@ -280,7 +286,7 @@ class Model:
         }
         groups = {}
         if log_likelihood:
-            values = np.empty((len(self._model.response.total), self._model.draws))
+            values = np.empty((len(self._model.response.total), self._model.spec.draws))
             for rows, each in model_checks.log_likelihoods(self._model, np.arange(len(values))):
                 values[rows] = each
             groups["log_likelihood"] = {self._model.formula.outcome: values}
@@ -314,7 +320,7 @@ class Model:
     def _labelled(self, part: _Part, kind: str) -> _Labelled:
         """The "estimate" or the "draws" of each of the fits."""
         keys, values = [], []
-        for prefix, fit in zip(self._model.prefixes, self._model.fits, strict=True):
+        for prefix, fit in self._model.fits.items():
             fit = fit.posterior if kind == "draws" else fit
             names, found = part(fit, getattr(fit, kind))
             keys.append(names.assign(term=prefix + names["term"]))
@@ -327,12 +333,12 @@ class Model:
 
     def _summarised(self, part: _Part, level: float | None) -> pd.DataFrame:
         keys, point = self._labelled(part, "estimate") if self._is_ml else (None, None)
-        if keys is None or self._model.draws:
+        if keys is None or self._model.spec.draws:
             keys, draws = self._labelled(part, "draws")
         else:
             draws = np.empty((len(keys), 0))
         estimate = None if point is None else point[:, 0]
-        return summary_table(keys, draws, level or self._model.level, estimate)
+        return summary_table(keys, draws, level or self._model.spec.level, estimate)
 
 
 def _named(values_of: Callable[[Fit, Draws], summaries.Named]) -> _Part:

@@ -1,7 +1,7 @@
 """What a poll says of each area without a model, to hold other results against."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,9 @@ import pandas as pd
 from poststrat.core.columns import Floats, Ints, factor, numbers, totals
 from poststrat.multilevel.families import Family
 from poststrat.multilevel.outcomes.response import Response
+
+if TYPE_CHECKING:
+    from poststrat.estimators.problem.problem import Problem
 
 SWEEPS = 4
 # A level's effect is shrunk as if this many more of its respondents had shown none.
@@ -46,12 +49,28 @@ def mean_answers(response: Response, group: Ints, groups: int) -> Means:
     return Means(_ratio(total, size), precision, variance**0.5, response.family)
 
 
-def poststratified_answers(
-    response: Response, frame: pd.DataFrame, area: str, traits: Sequence[str]
-) -> tuple[Means, Floats]:
-    """Each area's mean, had its respondents had the frame's mix of `traits`; and the part of that
-    which the traits alone give. The areas are the frame's, in the order of their names.
+def in_recorded_areas(problem: "Problem", values: Floats) -> Floats:
+    """Average a value or NaN for each area within those that the survey records."""
+    if not problem.unrecorded:
+        return values
+    of_row = values[factor(problem.frame, problem.area, "frame").codes]
+    people = numbers(problem.frame, "n", "frame") * ~np.isnan(of_row)
+    codes = factor(problem.frame, problem.recorded, "frame").codes
+    sums, sizes = (np.bincount(codes, x) for x in (people * np.nan_to_num(of_row), people))
+    return np.asarray(sums / np.where(sizes > 0, sizes, np.nan))
+
+
+def poll_by_area(problem: "Problem") -> tuple[Means, Floats]:
+    """Return each recorded area's mean, had its respondents had the frame's mix of traits.
+
+    The part of that which the traits alone give comes second. Areas are in order of name.
     """
+    response, frame, area, traits = (
+        problem.response,
+        problem.frame,
+        problem.recorded,
+        problem.traits,
+    )
     in_frame = {name: factor(frame, name, "frame") for name in [*traits, area]}
     levels = {name: _codes(response.rows, name, f.labels) for name, f in in_frame.items()}
     effects = {name: np.zeros(len(f.labels)) for name, f in in_frame.items()}

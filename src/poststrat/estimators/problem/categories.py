@@ -1,22 +1,14 @@
-"""An answer with several categories, as a series of choices between two sets of them.
+"""Answers in words become numbers here."""
 
-Each choice is a yes/no question of its own, put to those whom it concerns. A category's share of a
-cell is the product of the choices that lead to it, so the shares sum to one in every draw.
-"""
-
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import Floats, Ints, as_numbers, factorized, level_name, require
+from poststrat.core.columns import as_numbers, factorized, level_name, require
 from poststrat.core.errors import ConfigError, DataError, listing
 from poststrat.core.levels import respelled
-from poststrat.estimators.results.poststratification import Pieces, Predictions
 from poststrat.multilevel.families import Family
-from poststrat.multilevel.outcomes.response import Response
-from poststrat.multilevel.outcomes.sequential import Split
 
 
 def numbered_answers(
@@ -55,32 +47,3 @@ def numbered_answers(
         )
     numbers = np.append(names.get_indexer(given), -1)[codes] + 1.0
     return survey.assign(**{outcome: np.where(numbers > 0, numbers, np.nan)}), list(order)
-
-
-@dataclass(frozen=True)
-class ChoicePredictions:
-    response: Response
-    choices: list[Split]
-    parts: Sequence[Predictions]
-
-    @property
-    def cell_of_row(self) -> Ints:
-        return self.parts[0].cell_of_row
-
-    def draws(self) -> Pieces:
-        return self._multiplied([part.draws() for part in self.parts])
-
-    def plug_in(self) -> Pieces | None:
-        points = [x for part in self.parts if (x := part.plug_in()) is not None]
-        return self._multiplied(points) if points else None
-
-    def _multiplied(self, of_parts: list[Pieces]) -> Iterator[tuple[slice, Floats]]:
-        scores = self.response.scores
-        for pieces in zip(*of_parts, strict=True):
-            cells, first = pieces[0]
-            shares = np.ones((len(first), len(scores), first.shape[1]), first.dtype)
-            for choice, (_, chance) in zip(self.choices, pieces, strict=True):
-                shares[:, choice.yes] *= chance[:, None]
-                shares[:, choice.no] *= 1 - chance[:, None]
-            has_categories = self.response.family.has_categories
-            yield cells, shares.reshape(len(first), -1) if has_categories else scores @ shares

@@ -1,115 +1,87 @@
-"""Filling in the regions, times and clusters that a survey and frame leave unsaid."""
+"""The dates, regions and recorded level that a survey and frame leave unsaid are filled in here."""
 
-import warnings
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import amounts, factor, factorized, require, totals
+from poststrat.core.columns import amounts, factor, require, totals
 from poststrat.core.errors import DataError
-from poststrat.core.limits import MOST_CELLS, refuse_over
 from poststrat.core.vocabulary import us_states
-from poststrat.estimators.components.projection import with_expected_covariates, with_recorded_level
-from poststrat.estimators.components.recalled import with_recalled_vote
+from poststrat.estimators.components import Tables
+from poststrat.estimators.methods.catalogue import DIRECT
 from poststrat.estimators.problem.matching import in_frame_terms
-from poststrat.estimators.problem.problem import Request
 from poststrat.estimators.problem.states import FEWEST_US_STATES
-from poststrat.frames.us.lines import require_frame_lines
+from poststrat.estimators.spec import as_list, one
 from poststrat.io.dates import as_days
-from poststrat.multilevel.structures.neighbours import Neighbours
 
 US_REGION = "us_region"
 
 
-def completed(request: Request, neighbours: pd.DataFrame | None = None) -> Request:
-    require(request.survey, [], "survey")
-    require(request.frame, [request.area], "frame")
-    request = _without_idle_history(_with_days(request))
-    known = list(request.known.columns) if isinstance(request.known, pd.DataFrame) else []
-    questions = [request.roles.outcome, *(name for name in known if name != request.area)]
-    survey = in_frame_terms(request.survey, request.frame, questions, request.roles["cluster"])
-    request = _with_regions(with_recorded_level(replace(request, survey=survey)))
-    request = with_recalled_vote(_with_own_clusters(request))
-    request = with_expected_covariates(_with_times(request))
-    if neighbours is None:
-        return request
-    require_frame_lines(request.area, request.frame, request.year, neighbours=neighbours)
-    return replace(request, neighbours=Neighbours.read(neighbours, _by_population(request)))
+def completed(tables: Tables) -> tuple[Tables, list[str]]:
+    """Return also the levels of area that are finer than any that the survey has."""
+    spec, survey, frame = _with_days(tables)
+    known = list(spec.known.columns) if isinstance(spec.known, pd.DataFrame) else []
+    questions = [spec.outcome, *(name for name in known if name not in [spec.area, *spec.time])]
+    survey = in_frame_terms(survey, frame, questions, spec.cluster)
+    levels = as_list([spec.area, *spec.region])
+    is_recorded = [name in survey.columns and bool(survey[name].notna().any()) for name in levels]
+    first = is_recorded.index(True) if any(is_recorded) and spec.method != DIRECT else 0
+    if first:
+        spec = spec.changed(area=levels[first], region=levels[first + 1 :])
+        survey = survey.drop(columns=levels[:first], errors="ignore")
+    tables = _with_regions(Tables(spec, survey, frame))
+    for names in tables.spec.roles.values():
+        # A column that is misspelled is an error even where the method would not read it.
+        absent = [x for x in names if x not in tables.frame and x not in tables.survey]
+        is_of_areas = names in (spec.context, spec.coordinates, spec.region)
+        require(frame if is_of_areas else survey, absent, "frame" if is_of_areas else "survey")
+    return tables, levels[:first]
 
 
-def _by_population(request: Request) -> list[str]:
-    """The frame's areas, in an order that owes nothing to their names."""
-    require(request.frame, ["n"], "frame")
-    areas, people = (
-        factor(request.frame, request.area, "frame"),
-        amounts(request.frame, "n", "frame"),
-    )
+def by_population(frame: pd.DataFrame, area: str) -> list[str]:
+    """List the frame's areas in an order that owes nothing to their names."""
+    areas, people = factor(frame, area, "frame"), amounts(frame, "n", "frame")
     order = totals(areas.codes, people, len(areas.labels)).argsort(kind="stable")
     return [areas.labels[code] for code in order]
 
 
-def _without_idle_history(request: Request) -> Request:
-    """A history tells areas apart, so it has no use in a poll of one."""
-    if not request.uses_history or request.frame[request.area].nunique() > 1:
-        return request
-    warnings.warn(f"With one {request.area}, history and recalled go unused.", stacklevel=5)
-    return replace(request, history=None, roles=request.roles.changed(recalled=[]))
-
-
-def _with_days(request: Request) -> Request:
+def _with_days(tables: Tables) -> Tables:
     """Each table's dates may settle whether the other's put the day or the month first."""
-    name, survey, frame = request.roles.one("time"), request.survey, request.frame
-    if name is None:
-        return request
+    spec, survey, frame = tables
+    if (name := one(spec.time)) is None:
+        return tables
     require(survey, [name], "survey")
     in_frame = [x for x in frame.columns if x == name]
     require(frame, in_frame, "frame")
     days = as_days(survey[name], "survey", frame[name].unique() if in_frame else [])
     if in_frame:
         frame = frame.assign(**{name: as_days(frame[name], "frame", survey[name].unique())})
-    return replace(request, survey=survey.assign(**{name: days}), frame=frame)
+    return Tables(spec, survey.assign(**{name: days}), frame)
 
 
-def _with_times(request: Request) -> Request:
-    """A frame of one time serves for each that the survey has."""
-    name = request.roles.one("time")
-    if name is None or name in request.frame.columns:
-        return request
-    times = request.survey[[name]].dropna().drop_duplicates()
-    advice = f"Give the frame a column {name!r} with the times that you want."
-    refuse_over(
-        len(times) * len(request.frame), MOST_CELLS, "The frame of all times", "rows", advice
-    )
-    return replace(request, frame=request.frame.merge(times, how="cross"))
-
-
-def _with_regions(request: Request) -> Request:
+def _with_regions(tables: Tables) -> Tables:
     """Without regions, neighbours' shared errors would pass for noise that cancels."""
-    name, frame = request.roles.one("region"), request.frame
-    if len(request.roles["region"]) > 1:
-        return request
-    if name in frame.columns or (name is None and request.keeps_published_model):
-        return request
-    areas = factor(frame, request.recorded, "frame")
+    spec, survey, frame = tables
+    name = one(spec.region)
+    if len(spec.region) > 1 or name in frame.columns or (not name and spec.keeps_published_model):
+        return tables
+    areas = factor(frame, spec.area, "frame")
     shipped = pd.Series([_us_regions().get(x.casefold()) for x in areas.labels], areas.labels)
     is_us = shipped.notna().all() and len(shipped) >= FEWEST_US_STATES
-    if name is not None and name in request.survey.columns:
-        regions = _of_survey(request.survey, request.recorded, name).reindex(areas.labels)
-        sampled = regions.notna()
-        if is_us and (regions == shipped)[sampled].all():
+    if name is not None and name in survey.columns:
+        regions = _of_survey(survey, spec.area, name).reindex(areas.labels)
+        if is_us and (regions == shipped)[regions.notna()].all():
             regions = shipped
         # An area that nobody placed stands in a region of its own, with all the doubt of one.
         regions = regions.fillna("unknown: " + regions.index.to_series())
-        request = replace(request, survey=request.survey.drop(columns=name))
+        survey = survey.drop(columns=name)
     elif is_us:
         regions, name = shipped, name or US_REGION
-        request = replace(request, roles=request.roles.changed(region=[name]))
     else:
-        return request
+        return tables
     column = regions.astype("str").array.take(areas.codes)
-    return replace(request, frame=frame.assign(**{name: column}))
+    return Tables(spec.changed(region=[name]), survey, frame.assign(**{name: column}))
 
 
 @cache
@@ -135,19 +107,3 @@ def _of_survey(survey: pd.DataFrame, area: str, name: str) -> "pd.Series[str]":
             f"{result[twice].iloc[0]!r} and {result[twice].iloc[1]!r}. Give each area one region."
         )
     return result
-
-
-def _with_own_clusters(request: Request) -> Request:
-    """Someone with no cluster, as in the telephone half of a poll, was sampled alone."""
-    name, survey = request.roles.one("cluster"), request.survey
-    if name is None or name == request.recorded:
-        return request
-    require(survey, [name], "survey")
-    codes, values = factorized(survey[name], "survey")
-    alone = np.append([not str(value).strip() for value in values], True)[codes].astype(bool)
-    if np.bincount(codes[~alone], minlength=1).max() <= 1:
-        return replace(request, roles=request.roles.changed(cluster=[]))
-    if not alone.any():
-        return request
-    clusters = np.where(alone, len(values) + alone.cumsum(), codes)
-    return replace(request, survey=survey.assign(**{name: clusters}))

@@ -1,119 +1,91 @@
-"""Reading and checking the areas' earlier results."""
+"""`Evidence` is a question's true results: its history, or what is known of it now."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import Floats, factor, numbers, require, totals
-from poststrat.core.errors import ConfigError, DataError, listing
+from poststrat.core.columns import Floats, factor, numbers, require
+from poststrat.core.errors import DataError, listing
 from poststrat.core.levels import respelled
-from poststrat.core.missing_codes import refuse_missing_codes
-from poststrat.estimators.components.history.forecast import YEARS_USED, Forecast, forecast
-from poststrat.estimators.problem.area_means import Means, poststratified_answers
-from poststrat.estimators.problem.problem import Request
-from poststrat.estimators.problem.reversal import refuse_reversed_history
+from poststrat.estimators.spec import Spec
 from poststrat.multilevel.families import Family
-from poststrat.multilevel.outcomes.response import Response
-
-# A lean further out than this many robust standard deviations is mostly a local accident.
-FURTHEST = 4.0
 
 
-def check_history(history: pd.DataFrame, year: int | None, area: str) -> None:
+@dataclass(frozen=True)
+class Evidence:
+    """The `values` are indexed by the names of their levels, in a column of areas and any time."""
+
+    question: str
+    values: "pd.Series[float]"
+
+    @classmethod
+    def read(
+        cls,
+        table: pd.DataFrame,
+        keys: list[str],
+        name: str,
+        areas: list[str],
+        family: Family,
+        what: str,
+    ) -> "Evidence":
+        """Check a table whose `keys` are the area and any time, and whose results are in `name`.
+
+        It may have more than the frame's `areas`, or fewer. Both at once is likely a misspelling.
+        """
+        require(table, [*keys, name], what)
+        area, values = keys[0], numbers(table, name, what, gaps=True)
+        family.usable_results(values, name, what)
+        index = _index(table.assign(**{area: respelled(table[area], areas, what)}), keys, what)
+        strangers, lacking = {*index.levels[0]} - {*areas}, {*areas} - {*index.levels[0]}
+        if strangers and lacking:
+            raise DataError(
+                f"Column {area!r} of the {what} has {listing(sorted(strangers))}, which the frame "
+                f"lacks, and not the frame's {listing(sorted(lacking))}. Spell the areas alike, or "
+                "drop those rows."
+            )
+        if index.has_duplicates:
+            place, *time = index[index.duplicated()][0]
+            when = "".join(f" in {each}" for each in time)
+            raise DataError(f"The {what} has two rows for {area} {place!r}{when}.")
+        return cls(name, pd.Series(values, index))
+
+    @property
+    def keys(self) -> list[str]:
+        return [str(name) for name in self.values.index.names]
+
+    def of_rows(self, table: pd.DataFrame) -> Floats:
+        """Return the result for each row of a table that has the keys, or NaN."""
+        require(table, self.keys, "table of estimates")
+        return np.asarray(self.values.reindex(_index(table, self.keys, "estimates")))
+
+    def by_area(self, areas: list[str]) -> Floats:
+        """Return each area's mean over any times, or NaN."""
+        return np.asarray(self.values.groupby(level=0).mean().reindex(areas))
+
+    def by_year(self, areas: list[str], family: Family) -> pd.DataFrame:
+        """Return a row for each area, and a column for each usable year in turn."""
+        values = family.usable_results(np.asarray(self.values, float), self.question, "history")
+        table = pd.Series(values, self.values.index).unstack().rename(columns=float)
+        table = table.sort_index(axis="columns").reindex(areas).dropna(axis="columns", thresh=2)
+        if table.empty:
+            raise DataError("The history has no year with values for two of the frame's areas.")
+        return table
+
+
+def _index(table: pd.DataFrame, keys: list[str], what: str) -> pd.MultiIndex:
+    levels = [factor(table, name, what) for name in keys]
+    labels = [pd.Categorical.from_codes(x.codes, pd.Index(x.labels)) for x in levels]
+    return pd.MultiIndex.from_arrays([x.astype(object) for x in labels], names=keys)
+
+
+def read_history(spec: Spec, area: str, areas: list[str], family: Family) -> Evidence:
     """Earlier results must be strictly earlier, or they would leak the answer."""
-    if not isinstance(year, int | float | np.number):
-        raise ConfigError("history needs year, the year of the survey, as a number.")
-    require(history, [area, "year", "value"], "history")
-    latest = numbers(history, "year", "history").max()
-    if latest >= year:
-        raise DataError(f"The history has rows of year {latest:g}; it must end before {year}.")
-
-
-def check_history_against_poll(request: Request, response: Response) -> None:
-    """The history must be on the scale of the answers, and count the same side."""
-    assert request.history is not None
-    poll, leans = poll_by_area(request, response)
-    areas = factor(request.frame, request.area, "frame")
-    population = totals(areas.codes, numbers(request.frame, "n", "frame"), len(areas.labels))
-    earlier = history_forecast(request, areas.labels, population, poll.family)
-    if not poll.family.are_shares and earlier.lean.std() > 2 * poll.answer_sd:
+    require(spec.history, [area, "year", "value"], "history")
+    years = numbers(spec.history, "year", "history")
+    if spec.year is None or years.max() >= spec.year:
         raise DataError(
-            f"In the history, areas differ by {earlier.lean.std():g} (SD), but respondents "
-            f"differ by only {poll.answer_sd:g}. Put it on the outcome's scale."
+            f"The history has rows of year {years.max():g}; it must end before {spec.year}."
         )
-    nation = poll.family.link(np.average(poll.mean, 0, poll.precision, keepdims=True))
-    expected = np.where(earlier.absent, np.nan, poll.family.inverse(nation + earlier.lean))
-    expected = in_recorded_areas(request, expected)
-    refuse_reversed_history(poll, expected, earlier.trust, leans, request.roles.outcome)
-
-
-def in_recorded_areas(request: Request, values: Floats) -> Floats:
-    """From a value or NaN for each area to the mean in each of those that the survey records."""
-    if not request.unrecorded:
-        return values
-    of_row = values[factor(request.frame, request.area, "frame").codes]
-    people = numbers(request.frame, "n", "frame") * ~np.isnan(of_row)
-    codes = factor(request.frame, request.recorded, "frame").codes
-    sums, sizes = (np.bincount(codes, x) for x in (people * np.nan_to_num(of_row), people))
-    return np.asarray(sums / np.where(sizes > 0, sizes, np.nan))
-
-
-def poll_by_area(request: Request, response: Response) -> tuple[Means, Floats]:
-    """The poll's mean in each area that it records, and how demographics alone would lean."""
-    traits = request.roles["demographics"] + request.roles["stratum"]
-    modelled = [name for name in traits if name in request.columns]
-    return poststratified_answers(response, request.frame, request.recorded, modelled)
-
-
-def values_by_area(
-    table: pd.DataFrame, area: str, name: str, wanted: list[str], family: Family, what: str
-) -> pd.Series:
-    """A column of results, checked, and indexed by the names of the areas.
-
-    It may have more areas than are `wanted`, or fewer. Both at once is most often a misspelling.
-    """
-    spelled = respelled(table[area], wanted, what).to_frame()
-    areas, values = factor(spelled, area, what), numbers(table, name, what, gaps=True)
-    if family.are_shares and len(outside := values[(values < 0) | (values > 1)]):
-        raise DataError(
-            f"Column {name!r} of the {what} has {outside[0]:g}. Give shares from 0 to 1."
-        )
-    refuse_missing_codes(values, name, what)
-    strangers, lacking = set(areas.labels) - set(wanted), set(wanted) - set(areas.labels)
-    if strangers and lacking:
-        raise DataError(
-            f"Column {area!r} of the {what} has {listing(sorted(strangers))}, which the frame "
-            f"lacks, and not the frame's {listing(sorted(lacking))}. Spell the areas alike, or "
-            "drop those rows."
-        )
-    return pd.Series(values, np.array(areas.labels)[areas.codes])
-
-
-def history_table(request: Request, areas: list[str], family: Family) -> pd.DataFrame:
-    """A row for each of the areas, and a column for each year in turn."""
-    history, area = request.history, request.area
-    assert history is not None
-    values = values_by_area(history, area, "value", areas, family, "history")
-    values.index = pd.MultiIndex.from_arrays([values.index, numbers(history, "year", "history")])
-    if values.index.has_duplicates:
-        name, year = values.index[values.index.duplicated()][0]
-        raise DataError(f"The history has two rows for {area} {name!r} in {year:g}.")
-    # A share of 0 or 1 means that one side did not stand.
-    usable = values.mask(values.isin([0, 1])) if family.are_shares else values
-    table = usable.unstack().reindex(areas).dropna(axis="columns", thresh=2)
-    if table.empty:
-        raise DataError("The history has no year with values for two of the frame's areas.")
-    return table
-
-
-def history_forecast(
-    request: Request, areas: list[str], population: Floats, family: Family
-) -> Forecast:
-    values: Any = np.ma.masked_invalid(history_table(request, areas, family).to_numpy())
-    nation = np.ma.filled(np.ma.average(values, axis=0, weights=population), np.nan)
-    leans = family.link(values.filled(np.nan)) - family.link(nation)
-    # The bound follows the latest years, as the areas may once have been more alike.
-    if spread := 1.4826 * np.nanmedian(np.abs(leans[:, -YEARS_USED:])):
-        leans = leans.clip(-FURTHEST * spread, FURTHEST * spread)
-    return forecast(leans, float(nation[-1]))
+    history = spec.history.assign(year=years)
+    return Evidence.read(history, [area, "year"], "value", areas, family, "history")

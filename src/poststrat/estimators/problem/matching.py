@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 import numpy as np
@@ -23,11 +24,15 @@ from poststrat.core.errors import ConfigError, DataError, listing
 from poststrat.core.levels import spelled_like
 from poststrat.core.missing_codes import refuse_missing_codes
 from poststrat.core.polls import MOST_LOST, refuse_lost_polls
-from poststrat.estimators.methods.terms import Roles
+from poststrat.estimators.methods.catalogue import DIRECT
+from poststrat.estimators.spec import Spec, one
 from poststrat.frames.counted import as_frame
 from poststrat.multilevel.design import find_cells
 from poststrat.multilevel.outcomes.response import answered_rows
 from poststrat.multilevel.prediction.cells import require_levels, require_one_scale
+
+if TYPE_CHECKING:
+    from poststrat.estimators.problem.design import Design
 
 NOT_IN_FRAME = (
     "If it describes the interview, as a firm or mode does, name it as `nuisance`. If it describes "
@@ -39,16 +44,15 @@ class IncompleteRespondentsWarning(UserWarning):
     """Some respondents were left out because the model needs something they did not give."""
 
 
-def counted_for(
-    frame: pd.DataFrame, roles: Roles, by: list[str], count: str, add_up: bool
-) -> pd.DataFrame:
-    """The frame with its counts in `n`; with `add_up`, over just the columns that have a role."""
-    require(frame, [count], "frame", "Name its column of counts or of person weights as `count`.")
-    if count == "n" and not add_up:
+def counted_for(frame: pd.DataFrame, spec: Spec) -> pd.DataFrame:
+    """Put the frame's counts in `n`. With `add_up`, keep just the columns that have a role."""
+    advice = "Name its column of counts or of person weights as `count`."
+    require(frame, [spec.count], "frame", advice)
+    if spec.count == "n" and not spec.add_up:
         return frame
-    named = [*by, *(name for names in roles.columns.values() for name in names)]
-    kept = [name for name in named if name in frame and name not in roles["weights"]]
-    return as_frame(frame, count, [*roles["area"], *kept] if add_up else False)
+    named = [*(spec.by or []), *(name for names in spec.roles.values() for name in names)]
+    kept = [name for name in named if name in frame and name not in spec.weights]
+    return as_frame(frame, spec.count, [spec.area, *kept] if spec.add_up else False)
 
 
 def in_frame_terms(
@@ -71,34 +75,29 @@ def in_frame_terms(
     return survey
 
 
-def matched_survey(
-    survey: pd.DataFrame,
-    frame: pd.DataFrame,
-    roles: Roles,
-    columns: list[str],
-    by: list[str],
-    needs_groups: bool,
-) -> tuple[pd.DataFrame, dict[str, int]]:
-    """The respondents that a method can use, with its `columns`; and how many lacked each."""
-    numeric = [name for name in columns if name in roles["context"] + roles["coordinates"]]
-    area_level = numeric + [name for name in columns if name in roles["region"]]
+def matched_survey(survey: pd.DataFrame, design: "Design") -> tuple[pd.DataFrame, dict[str, int]]:
+    """Return the respondents that a method can use, and how many lacked each of its columns."""
+    spec, frame, columns, by = design.spec, design.frame, design.columns, design.by
+    needs_groups = spec.method == DIRECT
+    numeric = [name for name in columns if name in spec.context + spec.coordinates]
+    area_level = numeric + [name for name in columns if name in spec.region]
     # A variant may name a column outright, such as the division that an area lies in.
-    in_roles = {name for names in roles.columns.values() for name in names}
+    in_roles = {name for names in spec.roles.values() for name in names}
     others = [x for x in columns if x not in in_roles and x in frame]
-    area_level += [x for x in others if x not in survey or gathers(frame, x, roles["area"][0])]
+    area_level += [x for x in others if x not in survey or gathers(frame, x, spec.area)]
     require(frame, numeric, "frame")
     in_frame = {name: numbers(frame, name, "frame") for name in numeric}
     personal = [name for name in columns if name not in area_level]
-    survey, lacking = _complete_respondents(survey, roles, personal)
+    survey, lacking = _complete_respondents(survey, spec, personal)
     required = by if needs_groups else area_level
-    changing = [x for x in required if x in numeric and x not in survey.columns and roles["time"]]
-    changing = [x for x in changing if _changes(frame, x, roles["area"][0])]
-    required = [name for name in required if name not in [*changing, *roles["time"]]]
-    timeless = [name for name in by if name not in roles["time"]]
-    survey = with_area_columns(survey, frame, roles["area"][0], required, timeless)
-    if time := roles.one("time"):
-        survey = _with_columns_of_times(survey, frame, roles["area"][0], time, changing)
-    for name in sorted({*columns, *by} - {*roles.sample_only(columns), *numeric}):
+    changing = [x for x in required if x in numeric and x not in survey.columns and spec.time]
+    changing = [x for x in changing if _changes(frame, x, spec.area)]
+    required = [name for name in required if name not in [*changing, *spec.time]]
+    timeless = [name for name in by if name not in spec.time]
+    survey = with_area_columns(survey, frame, spec.area, required, timeless)
+    if time := one(spec.time):
+        survey = _with_columns_of_times(survey, frame, spec.area, time, changing)
+    for name in sorted({*columns, *by} - {*design.sample_only, *numeric}):
         require(frame, [name], "frame", NOT_IN_FRAME)
         levels = factor(frame, name, "frame").labels
         sampled = []
@@ -106,10 +105,10 @@ def matched_survey(
             sampled = factor(survey[[name]].dropna(), name, "survey").labels
         _require_one_spelling(name, levels, set(sampled))
         # A frame may ask for other times than were polled.
-        require_levels(name, [] if name in roles["time"] and not needs_groups else sampled, levels)
+        require_levels(name, [] if name in spec.time and not needs_groups else sampled, levels)
     for name in numeric:
         survey[name] = values = numbers(survey, name, "survey")
-        if name in roles["context"]:
+        if name in spec.context:
             require_one_scale(name, values, in_frame[name], partial=False)
         else:
             refuse_missing_codes(in_frame[name], name, "frame")
@@ -128,11 +127,11 @@ def _require_one_spelling(name: str, levels: list[str], sampled: set[str]) -> No
 
 
 def _complete_respondents(
-    survey: pd.DataFrame, roles: Roles, needed: list[str]
+    survey: pd.DataFrame, spec: Spec, needed: list[str]
 ) -> tuple[pd.DataFrame, dict[str, int]]:
     """The rows with an answer and every needed column, and how many lacked each."""
-    require(survey, [roles.outcome, *needed], "survey")
-    answered, _ = answered_rows(survey, roles.outcome)
+    require(survey, [spec.outcome, *needed], "survey")
+    answered, _ = answered_rows(survey, spec.outcome)
     gaps = pd.DataFrame({name: _is_blank(answered[name]) for name in needed}, answered.index)
     lacking = {str(name): int(count) for name, count in gaps.sum().items() if count}
     if not lacking:
@@ -140,7 +139,7 @@ def _complete_respondents(
     incomplete = gaps.any(axis=1)
     cause = f"none of them has all of {listing(lacking)}"
     advice = "Leave that column out of the model, or drop that poll yourself."
-    refuse_lost_polls(answered, incomplete.to_numpy(), cause, advice, roles["nuisance"])
+    refuse_lost_polls(answered, incomplete.to_numpy(), cause, advice, spec.nuisance)
     detail = ", ".join(f"{name!r} in {count:,}" for name, count in lacking.items())
     message = f"{incomplete.sum():,} of {len(answered):,} respondents lack a value ({detail})"
     if incomplete.mean() > MOST_LOST:

@@ -11,8 +11,7 @@ from poststrat.core.columns import as_numbers, factorized, level_name, require
 from poststrat.core.errors import ConfigError, listing
 from poststrat.core.levels import level_key, respelled
 from poststrat.core.vocabulary import us_states
-from poststrat.estimators.methods.terms import Roles
-from poststrat.estimators.options import Names
+from poststrat.estimators.spec import Names, Spec
 from poststrat.layout import CONFIG_DIR
 
 ALL_STATES = "all"
@@ -135,13 +134,13 @@ class FrameStates:
 
 
 def in_states(
-    survey: pd.DataFrame, frame: pd.DataFrame, roles: Roles, asked: Names
+    survey: pd.DataFrame, frame: pd.DataFrame, spec: Spec
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return the survey and the frame, within the states that are to be estimated."""
-    require(survey, [roles.outcome], "survey")
-    require(frame, roles["area"], "frame")
-    whole, answered = FrameStates(frame, roles["area"][0]), answering(survey, roles.outcome)
-    if states := whole.chosen(asked, answered, roles["cluster"], roles["weights"]):
+    require(survey, [spec.outcome], "survey")
+    require(frame, [spec.area], "frame")
+    whole, answered = FrameStates(frame, spec.area), answering(survey, spec.outcome)
+    if states := whole.chosen(spec.states, answered, spec.cluster, spec.weights):
         return whole.survey_in(states, survey), whole.frame_in(states)
     return survey, frame
 

@@ -10,17 +10,18 @@ import pandas as pd
 
 from poststrat.core.columns import Floats, Ints, level_name
 from poststrat.core.errors import ConfigError, listing
-from poststrat.estimators.options import as_list
 from poststrat.estimators.problem.area_means import Means
 from poststrat.estimators.results.export import as_inference_data, write_draws
 from poststrat.estimators.results.intervals import interval_ends, summary_table
 from poststrat.estimators.results.record import Record
+from poststrat.estimators.spec import as_list
 from poststrat.multilevel.families import BINOMIAL, SCALE, Family
 
 if TYPE_CHECKING:
     import altair
 
     from poststrat.charts.notebook import Kind
+    from poststrat.estimators.models.model import Model
 
 CATEGORY = "category"
 
@@ -33,6 +34,7 @@ class Estimates:
         table: A row for each group: its columns, `estimate`, `sd`, `lower`, `upper`, `respondents`.
         draws: The same rows, with a column for each draw.
         population: The frame's count for each row.
+        model: The fitted `Model`, as it was before any calibration.
 
     Example:
         >>> options = {"demographics": ["race", "sex"], "by": ["state", "race"]}
@@ -45,6 +47,7 @@ class Estimates:
     population: Floats = field(repr=False)
     record: Record = field(repr=False)  # which `table.attrs` shows to users
     answers: Means | None = field(default=None, repr=False)  # for `calibrate` to check against
+    model: "Model | None" = field(default=None, repr=False)
 
     def _repr_html_(self) -> str:
         return self.table.to_html(max_rows=20, index=False, float_format="{:.3f}".format)
@@ -283,7 +286,8 @@ class Estimates:
         table = summary_table(keys, draws, self.record.level, point)
         record = replace(self.record, family=family, categories=None, scores=None)
         table["respondents"] = first["respondents"]
-        return Estimates(table, draws, self.population[::count], record).with_record(record)
+        population = self.population[::count]
+        return Estimates(table, draws, population, record, model=self.model).with_record(record)
 
 
 def _share(is_true: np.ndarray, draws: Floats) -> Floats:

@@ -4,16 +4,14 @@ import numpy as np
 import pandas as pd
 
 from poststrat.core.columns import Floats
-from poststrat.core.errors import ConfigError
+from poststrat.estimators.spec import DEFAULT_LEVEL, checked_level
 
-DEFAULT_LEVEL = 0.9
 SUMMARIES = ("estimate", "sd", "lower", "upper")
 _ROWS_AT_ONCE = 128
 
 
 def interval_ends(level: float) -> tuple[float, float]:
-    if not (isinstance(level, float | np.floating) and 0 < level < 1):
-        raise ConfigError(f"level must lie between 0 and 1, as 0.95 does, not {level!r}.")
+    level = checked_level(level)
     return round((1 - level) / 2, 12), round((1 + level) / 2, 12)
 
 

@@ -78,10 +78,8 @@ def poststratify(
             )
 
     def finished(means: Floats, groups: Groups) -> Floats:
-        if not response.family.has_categories:
-            # A linear model can stray past the ends of a scale, where no group's mean can lie.
-            limits = (0, 1) if response.family.are_shares else response.scores[[0, -1]]
-            means.clip(*limits, out=means)
+        # A linear model can stray past the ends of a scale, where no group's mean can lie.
+        means.clip(*response.family.ends(response), out=means)
         means[groups.population == 0] = np.nan
         return means.reshape(len(groups) * len(record.categories or [None]), -1)
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from poststrat.estimators.results.intervals import DEFAULT_LEVEL, interval_ends
+from poststrat.estimators.results.intervals import interval_ends
+from poststrat.estimators.spec import DEFAULT_LEVEL
 from poststrat.multilevel.families import Family
 from poststrat.multilevel.outcomes.response import Response
 
@@ -36,6 +37,7 @@ class Record:
     projected_from: str | None = None  # the level that the survey records, if it is coarser
     states: list[str] | None = None  # of the United States, if they fall short of the nation
     contradicted: list[str] | None = None  # areas whose own respondents do not bear them out
+    sentences: list[str] | None = None  # from the components, for a methods paragraph
     calibrated_to: str | None = None
     carry: float | None = None
 

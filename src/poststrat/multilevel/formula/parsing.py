@@ -36,6 +36,7 @@ class Formula:
     random: tuple[Term, ...]
     factors: frozenset[str]  # the columns written as factor(x)
     scaled: bool = True  # if not, slopes are centred but keep their units, and may be collinear
+    units: tuple[tuple[str, float, float], ...] = ()  # the mean and SD of any standardised column
 
     @property
     def predictors(self) -> list[str]:

@@ -10,10 +10,10 @@ from scipy.linalg import lapack
 from poststrat.core.columns import Floats, Ints
 from poststrat.multilevel.algebra.field import upper_factor
 from poststrat.multilevel.inference.proposal import Mask
-from poststrat.multilevel.inference.quadratic import Linearised, Solution
+from poststrat.multilevel.inference.quadratic import QuadraticModel, Solution
 
 
-def crossed_variances(model: Linearised) -> Mask:
+def crossed_variances(model: QuadraticModel) -> Mask:
     """Which parameters are variances of independent normal effects in the border."""
     prior = model.prior
     heavy = prior.owner[model.tails.slots] if model.tails else prior.owner[:0]
@@ -21,7 +21,7 @@ def crossed_variances(model: Linearised) -> Mask:
     return (prior.sizes > 0) & ~np.isin(np.arange(len(prior.sizes)), np.concatenate(tied))
 
 
-class Anchor:
+class ConditionalPosterior:
     """`points` has a row of parameters for each setting, and the solution is at the first."""
 
     def __init__(self, solution: Solution, points: Floats) -> None:

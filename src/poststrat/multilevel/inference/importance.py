@@ -8,9 +8,9 @@ from scipy.special import logsumexp, softmax
 
 from poststrat.core.columns import Floats, Ints
 from poststrat.core.progress import progress
-from poststrat.multilevel.inference.anchors import Anchor, crossed_variances
+from poststrat.multilevel.inference.anchors import ConditionalPosterior, crossed_variances
 from poststrat.multilevel.inference.proposal import Proposal
-from poststrat.multilevel.inference.quadratic import Linearised
+from poststrat.multilevel.inference.quadratic import QuadraticModel
 
 MAX_ROUNDS = 30  # for each 250 of the target
 # A system with more entries than this is not kept for each anchor, and gets fewer anchors.
@@ -24,9 +24,9 @@ _GOLDEN = (5**0.5 - 1) / 2
 
 @dataclass(frozen=True)
 class WeightedSample:
-    model: Linearised
+    model: QuadraticModel
     parameters: list[Floats]  # each anchor's points
-    anchors: list[Anchor | None]
+    anchors: list[ConditionalPosterior | None]
     weights: Floats  # of all their points in turn
     effective_size: float  # of the anchors, which is no more than that of the points
     is_enough: bool
@@ -48,13 +48,15 @@ class WeightedSample:
             if tails:
                 # Steps of the golden ratio spread each effect's factors evenly over the anchors.
                 uniform = (uniform + _GOLDEN) % 1
-                anchor = Anchor(model.at(points[0], tails.drawn(points[0], uniform)), points)
-            anchor = anchor or Anchor(model.at(points[0]), points)
+                anchor = ConditionalPosterior(
+                    model.at(points[0], tails.drawn(points[0], uniform)), points
+                )
+            anchor = anchor or ConditionalPosterior(model.at(points[0]), points)
             yield points.repeat(times, axis=0), anchor.draws(times, rng)
 
 
 def sample_parameters(
-    model: Linearised, proposal: Proposal, target: float, rng: np.random.Generator
+    model: QuadraticModel, proposal: Proposal, target: float, rng: np.random.Generator
 ) -> WeightedSample:
     """Add rounds, each from a better proposal, until the effective size is large enough."""
     crossed, is_cheap = crossed_variances(model), model.problem.system.entries <= COSTLY_ENTRIES
@@ -64,14 +66,14 @@ def sample_parameters(
     if not crossed.any():
         each, target = 1, share * target
     proposals, points, heights = [], [], []
-    anchors: list[Anchor | None] = []
+    anchors: list[ConditionalPosterior | None] = []
     for _ in progress(iter(range(MAX_ROUNDS * int(np.ceil(target / 250)))), "Rounds of sampling"):
         proposals.append(proposal)
         drawn = proposal.draw(count, each, crossed, rng)
         for row, is_valid in zip(drawn, proposal.in_range(drawn), strict=True):
             if is_valid.any():
                 parameters = proposal.parameters(row[is_valid])
-                anchor = Anchor(model.at(parameters[0]), parameters)
+                anchor = ConditionalPosterior(model.at(parameters[0]), parameters)
                 is_kept = is_cheap and not model.tails and len(anchors) < 8 * count
                 points.append(row[is_valid])
                 heights.append(anchor.heights(is_kept))

@@ -16,7 +16,7 @@ NEARBY_TOLERANCE = 0.02
 
 
 @dataclass(frozen=True)
-class Problem:
+class LatentModel:
     """Effects to integrate over, less their prior means, which the likelihood's offset holds."""
 
     prior: EffectPrior
@@ -78,7 +78,7 @@ class Problem:
 class Mode:
     """The normal approximation to the effects at one setting of the parameters."""
 
-    problem: Problem
+    problem: LatentModel
     parameters: Floats
     precision: Precision
     effects: Floats

@@ -6,14 +6,19 @@ from scipy.optimize import linprog
 from poststrat.core.columns import Floats
 from poststrat.core.errors import FitError, listing
 from poststrat.multilevel.design import INTERCEPT
-from poststrat.multilevel.inference.laplace import Problem
+from poststrat.multilevel.inference.laplace import LatentModel
 from poststrat.multilevel.inference.optimise import (
     LARGEST_VARIANCE,
     SMALLEST_VARIANCE,
     Point,
     maximise,
 )
-from poststrat.multilevel.outcomes.likelihood import Binomial, Cumulative, Gaussian, Likelihood
+from poststrat.multilevel.outcomes.likelihood import (
+    BinomialLikelihood,
+    CumulativeLikelihood,
+    GaussianLikelihood,
+    Likelihood,
+)
 from poststrat.multilevel.structures.groupings import Grouping
 
 FEW_RESPONDENTS = 300
@@ -21,7 +26,7 @@ _ADVICE = "so the maximum-likelihood estimate does not exist. Use inference='pos
 
 
 def maximise_likelihood(
-    problem: Problem, terms: list[Grouping], fixed: Floats, names: list[str], start: Floats
+    problem: LatentModel, terms: list[Grouping], fixed: Floats, names: list[str], start: Floats
 ) -> Point:
     """Integrate over the random effects; maximise over their variances and the fixed effects."""
     likelihood = problem.likelihood
@@ -30,7 +35,7 @@ def maximise_likelihood(
     if likelihood.size.sum() < FEW_RESPONDENTS:
         # A small sample can have a second, higher maximum where variances are zero.
         point = max(point, maximise(problem, fixed, start, 1e-3), key=lambda found: found.value)
-    if isinstance(likelihood, Gaussian):
+    if isinstance(likelihood, GaussianLikelihood):
         if point.mode.parameters[-1] < 10 * SMALLEST_VARIANCE:
             raise FitError(
                 "The predictors give the outcome exactly, so there is no error to model."
@@ -48,11 +53,11 @@ def maximise_likelihood(
 
 
 def _refuse_unbounded_variance(terms: list[Grouping], likelihood: Likelihood) -> None:
-    if isinstance(likelihood, Cumulative):
+    if isinstance(likelihood, CumulativeLikelihood):
         return
     for term, codes in ((each.term.name, each.codes) for each in terms):
         size = np.bincount(codes, likelihood.size)
-        if isinstance(likelihood, Binomial):
+        if isinstance(likelihood, BinomialLikelihood):
             share = np.bincount(codes, likelihood.successes) / size
             if size.max() > 1 and (np.minimum(share, 1 - share) < 1e-12).all():
                 raise FitError(f"Each level of {term} is unanimous, {_ADVICE}")
@@ -60,7 +65,7 @@ def _refuse_unbounded_variance(terms: list[Grouping], likelihood: Likelihood) ->
             raise FitError(f"Each level of {term} has one value, {_ADVICE}")
 
 
-def _refuse_separation(fixed: Floats, names: list[str], likelihood: Binomial) -> None:
+def _refuse_separation(fixed: Floats, names: list[str], likelihood: BinomialLikelihood) -> None:
     """Look for a direction that moves no cell away from its answers, and some towards them."""
     signed = np.unique(
         np.vstack(

@@ -8,7 +8,7 @@ from scipy.optimize import fmin_l_bfgs_b, nnls
 
 from poststrat.core.columns import Floats
 from poststrat.core.errors import FitError
-from poststrat.multilevel.inference.laplace import Mode, Problem
+from poststrat.multilevel.inference.laplace import LatentModel, Mode
 
 # Variances of the standardised outcome, or on the logit scale.
 SMALLEST_VARIANCE = 1e-10
@@ -39,7 +39,7 @@ _Evaluate = Callable[[Floats, Floats, Mode], Point]
 
 
 def maximise(
-    problem: Problem, fixed: Floats, coefficients: Floats, variance: float = START_VARIANCE
+    problem: LatentModel, fixed: Floats, coefficients: Floats, variance: float = START_VARIANCE
 ) -> Point:
     """Climb to a maximum. The `fixed` columns are maximised over, where the system's are not."""
 

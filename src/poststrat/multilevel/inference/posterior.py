@@ -14,10 +14,10 @@ from poststrat.multilevel.inference.importance import (
     WeightedSample,
     sample_parameters,
 )
-from poststrat.multilevel.inference.laplace import Mode, Problem
+from poststrat.multilevel.inference.laplace import LatentModel, Mode
 from poststrat.multilevel.inference.optimise import maximise
 from poststrat.multilevel.inference.proposal import Proposal, settle
-from poststrat.multilevel.inference.quadratic import Linearised
+from poststrat.multilevel.inference.quadratic import QuadraticModel
 
 # Past this, simulated polls gave standard deviations more than 10% from the exact sampler's.
 MAX_MISFIT = 0.008
@@ -42,7 +42,7 @@ class Sample:
     diagnostics: dict[str, float | str]
 
 
-def find_peak(problem: Problem) -> Mode:
+def find_peak(problem: LatentModel) -> Mode:
     return maximise(problem, problem.system.fixed[:, :0], np.empty(0)).mode
 
 
@@ -63,7 +63,7 @@ def sample_posterior(peak: Mode, count: int, slots: Ints, rng: np.random.Generat
             return found
         proposal = sample.proposal
     if model.tails:
-        problem = Problem(model.prior, peak.problem.likelihood)
+        problem = LatentModel(model.prior, peak.problem.likelihood)
         peak = problem.mode(proposal.parameters(proposal.center), peak.effects)
     chain = metropolis.Chain(peak, proposal, model.tails, rng)
     if is_costly:
@@ -71,7 +71,7 @@ def sample_posterior(peak: Mode, count: int, slots: Ints, rng: np.random.Generat
     return _all_by_chain(chain, count, slots)
 
 
-def misfit(model: Linearised, proposal: Proposal, rng: np.random.Generator) -> float:
+def misfit(model: QuadraticModel, proposal: Proposal, rng: np.random.Generator) -> float:
     """The variance over draws of the exact log-likelihood less the parabolas, for each effect."""
     likelihood, system = model.problem.likelihood, model.problem.system
     if likelihood.is_quadratic:
@@ -90,7 +90,7 @@ def misfit(model: Linearised, proposal: Proposal, rng: np.random.Generator) -> f
     return float(np.var(gaps) / solution.moments.determined.sum())
 
 
-def largest_mean_score(model: Linearised, parameters: Floats, effects: Floats) -> float:
+def largest_mean_score(model: QuadraticModel, parameters: Floats, effects: Floats) -> float:
     """Over exact draws, the slope of the log posterior averages zero in every effect.
 
     So this finds a single area that the approximation has put in the wrong place, which `misfit`

@@ -13,7 +13,7 @@ from scipy.special import chdtri, ndtri
 from poststrat.core.columns import Floats
 from poststrat.multilevel.inference.laplace import Mode
 from poststrat.multilevel.inference.optimise import LARGEST_VARIANCE, SMALLEST_VARIANCE
-from poststrat.multilevel.inference.quadratic import Linearised
+from poststrat.multilevel.inference.quadratic import QuadraticModel
 from poststrat.multilevel.structures.tails import Tails
 
 TAIL_DEGREES = 12
@@ -78,11 +78,11 @@ def _spread_evenly(count: int, width: int, rng: np.random.Generator) -> Floats:
     return np.asarray((parts + rng.random(parts.shape).clip(1e-9)) / count)
 
 
-def settle(peak: Mode) -> tuple[Linearised, Proposal]:
+def settle(peak: Mode) -> tuple[QuadraticModel, Proposal]:
     """From Laplace's peak, refit the parabolas and climb to their own peak, until both agree."""
     problem, is_variance = peak.problem, peak.problem.prior.is_variance
     leverage = 0 * peak.at.weight if problem.likelihood.is_quadratic else peak.leverage
-    model = Linearised.around(
+    model = QuadraticModel.around(
         problem, problem.system.design @ peak.mean, leverage, Tails.of(problem.prior)
     )
     center = np.where(is_variance, np.abs(peak.parameters) ** (1 / 6), peak.parameters)

@@ -12,29 +12,29 @@ import numpy as np
 
 from poststrat.core.columns import Floats
 from poststrat.multilevel.algebra.cholesky import Cholesky
-from poststrat.multilevel.inference.laplace import Problem
+from poststrat.multilevel.inference.laplace import LatentModel
 from poststrat.multilevel.inference.moments import Moments
-from poststrat.multilevel.outcomes.likelihood import Gaussian
+from poststrat.multilevel.outcomes.likelihood import GaussianLikelihood
 from poststrat.multilevel.structures.precision import EffectPrior, Precision
 from poststrat.multilevel.structures.tails import CellApproximation, Conditional, Tails
 
 
 @dataclass(frozen=True)
-class Linearised:
+class QuadraticModel:
     """Each cell's log-likelihood is pull x - weight x² / 2, at a residual variance of one."""
 
-    problem: Problem
+    problem: LatentModel
     weight: Floats
     pull: Floats
     tails: Tails | None = None
 
     @classmethod
     def around(
-        cls, problem: Problem, mean: Floats, variance: Floats, tails: Tails | None
-    ) -> "Linearised":
+        cls, problem: LatentModel, mean: Floats, variance: Floats, tails: Tails | None
+    ) -> "QuadraticModel":
         """From the mean and variance of each cell's linear predictor."""
         likelihood = problem.likelihood
-        if isinstance(likelihood, Gaussian):
+        if isinstance(likelihood, GaussianLikelihood):
             return cls(problem, likelihood.size, likelihood.size * likelihood.mean, tails)
         # The gaps of an ordered outcome could turn negative, so they are taken at their means.
         _, score, weight, _ = likelihood.expand(mean, np.empty(0))
@@ -58,7 +58,7 @@ class Linearised:
     def squares(self) -> tuple[float, float]:
         """A continuous outcome's sum of squares, and its number of respondents."""
         likelihood = self.problem.likelihood
-        if not isinstance(likelihood, Gaussian):
+        if not isinstance(likelihood, GaussianLikelihood):
             return 0.0, 0.0
         return likelihood.within + float(self.pull @ likelihood.mean), float(self.weight.sum())
 
@@ -74,12 +74,12 @@ class Linearised:
             self, parameters, noise, precision, cholesky, cholesky.forward(linear + pull)
         )
 
-    def refitted(self, parameters: Floats) -> "Linearised":
+    def refitted(self, parameters: Floats) -> "QuadraticModel":
         """Around the posterior that it gives itself at some parameters."""
         solution, likelihood, tails = self.at(parameters), self.problem.likelihood, self.tails
         if tails:
             cells = None
-            if not isinstance(likelihood, Gaussian):
+            if not isinstance(likelihood, GaussianLikelihood):
                 cells = CellApproximation(
                     likelihood.binomial, self.weight, self.pull, *solution.of_cells
                 )
@@ -88,14 +88,14 @@ class Linearised:
             solution = self.at(parameters, tails.usual)
         if likelihood.is_quadratic:
             return replace(self, tails=tails)
-        return Linearised.around(self.problem, *solution.of_cells, tails)
+        return QuadraticModel.around(self.problem, *solution.of_cells, tails)
 
 
 @dataclass(frozen=True)
 class Solution:
     """The effects' normal posterior at some parameters."""
 
-    model: Linearised
+    model: QuadraticModel
     parameters: Floats
     noise: float
     precision: Precision

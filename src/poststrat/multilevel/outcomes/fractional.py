@@ -7,13 +7,14 @@ own, which is estimated first and becomes part of the weights.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit
 
 from poststrat.core.columns import Floats, weighted_mean
-from poststrat.multilevel.families import Fractional
+from poststrat.multilevel.families import GAUSSIAN
+from poststrat.multilevel.families.binomial import Binomial
 from poststrat.multilevel.fitting import Fit
 from poststrat.multilevel.formula.parsing import Formula
 from poststrat.multilevel.formula.terms import Term, complete_terms
@@ -21,6 +22,25 @@ from poststrat.multilevel.outcomes.response import Response
 
 # Of the answers' own dispersion: the predictors may explain them exactly.
 LEAST_DISPERSION = 1e-4
+
+
+@dataclass(frozen=True)
+class Fractional(Binomial):
+    """The answers are fractions of the way from `low` to `high`, with this mean and SD."""
+
+    mean: float
+    sd: float
+    low: float = 0.0
+    high: float = 1.0
+    name, prior_looseness = "fractional", GAUSSIAN.prior_looseness
+
+    @property
+    def logit_unit(self) -> float:  # type: ignore[override]
+        return GAUSSIAN.logit_unit * self.sd / (self.mean * (1 - self.mean))
+
+    def usable_results(self, values: Floats, name: str, what: str) -> Floats:
+        fractions = (values - self.low) / (self.high - self.low)
+        return super().usable_results(fractions.clip(0, 1), name, what)
 
 
 def as_fractions(response: Response, formula: Formula, groups: Sequence[str]) -> Response:
@@ -50,7 +70,10 @@ def _with_one_dispersion(response: Response, fractions: Floats) -> tuple[Respons
     people = response.weight * response.respondents
     mean = weighted_mean(fractions, people)
     variance = weighted_mean((fractions - mean) ** 2, people)
-    dispersion, family = variance / (mean * (1 - mean)), Fractional(mean, variance**0.5)
+    dispersion, family = (
+        variance / (mean * (1 - mean)),
+        Fractional(mean, variance**0.5, *response.scores[[0, -1]]),
+    )
     total, weight = fractions * response.respondents, response.weight / dispersion
     return replace(response, family=family, total=total, weight=weight, labels=None), dispersion
 

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from poststrat.core.columns import Floats, Ints, totals
-from poststrat.core.errors import DataError
-from poststrat.multilevel.outcomes.response import Response
+from poststrat.core.columns import Floats
 
 _NODES, _NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(4)
 
@@ -22,7 +20,7 @@ class Expansion(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Binomial:
+class BinomialLikelihood:
     size: Floats
     successes: Floats
     log_constant: float
@@ -33,7 +31,7 @@ class Binomial:
     is_quadratic = False
 
     @property
-    def binomial(self) -> "Binomial":
+    def binomial(self) -> "BinomialLikelihood":
         """The rows that are binomial."""
         return self
 
@@ -64,7 +62,7 @@ class Binomial:
                 part += share * values
         return total
 
-    def shifted(self, offset: Floats) -> "Binomial":
+    def shifted(self, offset: Floats) -> "BinomialLikelihood":
         """With a known part of each cell's linear predictor."""
         return replace(self, offset=self.offset + offset)
 
@@ -80,7 +78,7 @@ class Binomial:
 
 
 @dataclass(frozen=True)
-class Gaussian:
+class GaussianLikelihood:
     """On the standardised outcome. Its residual variance is the last of the model's variances."""
 
     size: Floats
@@ -98,7 +96,7 @@ class Gaussian:
         squares = self.within / variances[-1] + score @ residual
         return Expansion(float(-0.5 * (normaliser + squares)), score, weight, predictor)
 
-    def shifted(self, offset: Floats) -> "Gaussian":
+    def shifted(self, offset: Floats) -> "GaussianLikelihood":
         return replace(self, mean=self.mean - offset)
 
     def weight_slope(self, at: Expansion) -> Floats:
@@ -115,7 +113,7 @@ class Gaussian:
 
 
 @dataclass(frozen=True)
-class Cumulative:
+class CumulativeLikelihood:
     """Ordered answers, as a binomial likelihood with further rows.
 
     With s the logistic curve, an answer between the cuts a and b has the chance
@@ -123,7 +121,7 @@ class Cumulative:
     cut above, times a factor in the gap between the two. The gaps are the last rows.
     """
 
-    binomial: Binomial  # a row for each cell and cut
+    binomial: BinomialLikelihood  # a row for each cell and cut
     between: Floats  # the respondents in each category but the first and last
     least_gap: Floats  # below it a parabola stands in, so that crossed cuts are merely unlikely
     gap_offset: Floats | float = 0.0
@@ -147,7 +145,7 @@ class Cumulative:
         of_gaps = score - weight * short, weight, np.where(short < 0, 0.5, 1 + ratio)
         return Expansion(at.loglik + loglik, *map(np.append, at[1:], of_gaps))
 
-    def shifted(self, offset: Floats) -> "Cumulative":
+    def shifted(self, offset: Floats) -> "CumulativeLikelihood":
         of_cuts, of_gaps = np.split(offset, [len(self.size)])
         return replace(
             self, binomial=self.binomial.shifted(of_cuts), gap_offset=self.gap_offset + of_gaps
@@ -160,32 +158,4 @@ class Cumulative:
         return []
 
 
-Likelihood = Binomial | Gaussian | Cumulative
-
-
-def collapse(
-    response: Response, cell: Ints, cells: int, *, centered: bool, least_noise: float = 0.0
-) -> Binomial | Gaussian:
-    """Reduce the rows to sufficient statistics. Only a model with an intercept is `centered`.
-
-    `least_noise` is a share of a continuous outcome's variance to add within the cells.
-    """
-    row_size = response.weight * response.respondents
-    size = totals(cell, row_size, cells)
-    total = totals(cell, response.weight * response.total, cells)
-    if response.family.are_shares:
-        return Binomial(size, total, response.log_constant)
-    overall = total.sum() / size.sum()
-    mean = np.divide(total, size, out=np.full(cells, overall), where=size > 0)
-    deviation = response.total / response.respondents - mean[cell]
-    within = totals(cell, row_size * deviation**2, cells).sum()
-    within += least_noise * (within + size @ (mean - overall) ** 2)
-    if within < 1e-20 * (total @ mean) and response.respondents.max() > 1:
-        raise DataError(
-            "With counts=, the respondents in a row all gave that row's answer. These rows look "
-            "like cell means, which hide the spread of answers: give the respondents' own."
-        )
-    scale = float(np.sqrt((within + size @ (mean - overall) ** 2) / (size.sum() - 1)))
-    scale = scale or 1.0  # the answers outside a held-out fold may all agree
-    center = float(overall) if centered else 0.0
-    return Gaussian(size, (mean - center) / scale, float(within) / scale**2, center, scale)
+Likelihood = BinomialLikelihood | GaussianLikelihood | CumulativeLikelihood

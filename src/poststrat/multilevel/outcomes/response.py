@@ -10,18 +10,15 @@ import pandas as pd
 from scipy.special import gammaln
 
 from poststrat.core.columns import Floats, Ints, amounts, numbers, require
-from poststrat.core.errors import ConfigError, DataError, listing
-from poststrat.core.limits import refuse_over
+from poststrat.core.errors import ConfigError, DataError
 from poststrat.core.missing_codes import (
     is_short_scale,
     likely_answer_codes,
-    refuse_missing_codes,
     written,
 )
-from poststrat.multilevel.families import BINOMIAL, CATEGORICAL, GAUSSIAN, SCALE, Family
+from poststrat.multilevel.families import BINOMIAL, GAUSSIAN, Family
 from poststrat.multilevel.formula.parsing import Formula
 
-MOST_CATEGORIES = 30
 LONGEST_SCALE = 12
 
 
@@ -46,13 +43,6 @@ class Response:
     def scores(self) -> Floats:
         """The answers that were given, in order."""
         return np.unique(self.answers)
-
-    @property
-    def is_scale(self) -> bool:
-        """Whether the answers are three or more of a few whole numbers."""
-        scores = self.scores
-        is_short = len(scores) > 2 and np.ptp(scores) <= LONGEST_SCALE and not (scores % 1).any()
-        return self.family is GAUSSIAN and bool(is_short)
 
     @property
     def category(self) -> Ints:
@@ -84,6 +74,12 @@ class Response:
         return replace(self, **parts)
 
 
+def is_scale(values: Floats) -> bool:
+    """Say whether distinct answers, in order, are three or more of a few whole numbers."""
+    is_short = len(values) > 2 and np.ptp(values) <= LONGEST_SCALE and np.diff(values).max() <= 2
+    return bool(is_short and not (values % 1).any())
+
+
 def read_response(
     formula: Formula,
     survey: pd.DataFrame,
@@ -110,7 +106,8 @@ def read_response(
         for column, sizes in ((weights, weight), (counts, copies)):
             if column and family is None:
                 _refuse_shares_of_trials(name, column, outcome, sizes)
-        family = _choose_family(name, outcome[used], values, family)
+        family = family or _usual_family(name, outcome[used], values)
+        family.check(name, outcome[used], values)
     else:
         if family not in (None, BINOMIAL):
             raise ConfigError("cbind() counts are binomial; for collapsed rows use counts=.")
@@ -185,30 +182,11 @@ def _refuse_shares_of_trials(name: str, column: str, outcome: Floats, sizes: Flo
         )
 
 
-def _choose_family(name: str, answers: Floats, values: Floats, family: Family | None) -> Family:
-    other = values[(values != 0) & (values != 1)]
-    if family is BINOMIAL and len(other):
-        shown = listing((f"{value:g}" for value in other), 5)
-        raise DataError(f"Column {name!r} of the survey must hold 0 and 1, but has {shown}.")
-    if family not in (None, BINOMIAL, GAUSSIAN):
-        advice = "Combine some, or set family to 'gaussian'."
-        refuse_over(len(values), MOST_CATEGORIES, f"Column {name!r}", "different answers", advice)
-    if not len(other) or family is CATEGORICAL:
-        return family or BINOMIAL
-    if family is None:
-        _refuse_possible_codes(name, answers, values)
-    elif (
-        family is SCALE
-        and values[-1] - values[-2] > 2
-        and values[-1] in likely_answer_codes(answers)
-    ):
-        raise DataError(
-            f"Column {name!r} of the survey has {values[-1]:g}, though its other answers end at "
-            f"{values[-2]:g}. Make it missing or, if it is a point of the scale, set family to "
-            "'gaussian'."
-        )
-    refuse_missing_codes(values, name, "survey")
-    return family or GAUSSIAN
+def _usual_family(name: str, answers: Floats, values: Floats) -> Family:
+    if np.isin(values, [0, 1]).all():
+        return BINOMIAL
+    _refuse_possible_codes(name, answers, values)
+    return GAUSSIAN
 
 
 def _refuse_possible_codes(name: str, answers: Floats, values: Floats) -> None:

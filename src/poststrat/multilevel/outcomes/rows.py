@@ -1,14 +1,23 @@
 """The rows of a likelihood: one for each cell, or for an ordered outcome one for each cut."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.special import logit
 
 from poststrat.core.columns import Floats, Ints, distinct, totals
+from poststrat.core.errors import DataError
 from poststrat.multilevel.algebra.layout import Component
-from poststrat.multilevel.outcomes.likelihood import Binomial, Cumulative, Likelihood, collapse
-from poststrat.multilevel.outcomes.response import Response
+from poststrat.multilevel.outcomes.likelihood import (
+    BinomialLikelihood,
+    CumulativeLikelihood,
+    GaussianLikelihood,
+    Likelihood,
+)
+
+if TYPE_CHECKING:
+    from poststrat.multilevel.outcomes.response import Response
 
 # Of the gap between two cuts that their category's share implies.
 LEAST_GAP_SHARE = 0.05
@@ -28,14 +37,37 @@ class Rows:
     loading: Floats | None = None  # of each cell, where its linear predictor is multiplied
 
     @classmethod
-    def of(
-        cls, response: Response, cell: Ints, cells: int, centered: bool, least_noise: float = 0.0
+    def of_shares(cls, response: "Response", cell: Ints, cells: int) -> "Rows":
+        likelihood = BinomialLikelihood(*_sums(response, cell, cells), response.log_constant)
+        if response.loading is None:
+            return cls(likelihood)
+        return cls(likelihood, loading=response.loading[distinct([cell], len(cell))[1]])
+
+    @classmethod
+    def of_numbers(
+        cls, response: "Response", cell: Ints, cells: int, centered: bool, least_noise: float
     ) -> "Rows":
-        if not response.family.is_ordered:
-            likelihood = collapse(response, cell, cells, centered=centered, least_noise=least_noise)
-            if response.loading is None:
-                return cls(likelihood)
-            return cls(likelihood, loading=response.loading[distinct([cell], len(cell))[1]])
+        """`least_noise` is a share of the outcome's variance to add within the cells."""
+        size, total = _sums(response, cell, cells)
+        row_size = response.weight * response.respondents
+        overall = total.sum() / size.sum()
+        mean = np.divide(total, size, out=np.full(cells, overall), where=size > 0)
+        deviation = response.total / response.respondents - mean[cell]
+        within = totals(cell, row_size * deviation**2, cells).sum()
+        within += least_noise * (within + size @ (mean - overall) ** 2)
+        if within < 1e-20 * (total @ mean) and response.respondents.max() > 1:
+            raise DataError(
+                "With counts=, all respondents in a row gave that row's answer. These rows look "
+                "like cell means, which hide the spread of answers: give the respondents' own."
+            )
+        scale = float(np.sqrt((within + size @ (mean - overall) ** 2) / (size.sum() - 1)))
+        scale = scale or 1.0  # the answers outside a held-out fold may all agree
+        center = float(overall) if centered else 0.0
+        mean, squares = (mean - center) / scale, float(within) / scale**2
+        return cls(GaussianLikelihood(size, mean, squares, center, scale))
+
+    @classmethod
+    def of_cuts(cls, response: "Response", cell: Ints, cells: int) -> "Rows":
         count = len(response.scores)
         people = response.weight * response.respondents
         sizes = totals(cell * count + response.category, people, cells * count).reshape(
@@ -45,8 +77,8 @@ class Rows:
         row_cell, cut = np.nonzero(either)
         overall = sizes.sum(axis=0)
         cuts = logit(overall.cumsum()[:-1] / overall.sum())
-        at_cuts = Binomial(either[row_cell, cut], sizes[row_cell, cut + 1], 0.0)
-        ordered = Cumulative(at_cuts, overall[1:-1], LEAST_GAP_SHARE * np.diff(cuts))
+        at_cuts = BinomialLikelihood(either[row_cell, cut], sizes[row_cell, cut + 1], 0.0)
+        ordered = CumulativeLikelihood(at_cuts, overall[1:-1], LEAST_GAP_SHARE * np.diff(cuts))
         return cls(ordered, row_cell, cut, cuts)
 
     def component(self, of_cells: Component) -> Component:
@@ -76,3 +108,9 @@ class Rows:
         if self.cuts is None or of_cuts is None:
             return np.array(values)
         return np.append(values[1:], np.broadcast_to(of_cuts, len(self.cuts)))
+
+
+def _sums(response: "Response", cell: Ints, cells: int) -> tuple[Floats, Floats]:
+    """Return each cell's weighted number of respondents, and the sum of their answers."""
+    size = totals(cell, response.weight * response.respondents, cells)
+    return size, totals(cell, response.weight * response.total, cells)

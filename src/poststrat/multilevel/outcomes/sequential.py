@@ -7,7 +7,6 @@ any one answer. Their sizes are estimated, so proportional odds hold as far as t
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, logit
@@ -24,7 +23,8 @@ OWN_TO_A_CHOICE = 0.5
 _STEP = 1e-4
 
 
-class Split(NamedTuple):
+@dataclass(frozen=True)
+class Split:
     """Two sets of categories, by their places."""
 
     yes: list[int]
@@ -39,7 +39,9 @@ class Split(NamedTuple):
         return np.isin(whole.category, self.yes + self.no)
 
     def name(self, whole: Response) -> str:
-        yes, no = (", ".join(str(whole.categories[x]) for x in side) for side in self)
+        yes, no = (
+            ", ".join(str(whole.categories[x]) for x in side) for side in (self.yes, self.no)
+        )
         return f"{yes} vs {no}"
 
 
@@ -55,7 +57,7 @@ def splits(response: Response) -> list[Split]:
         if len(run := pending.pop()) > 1:
             cut = int(np.abs(sizes[run].cumsum()[:-1] - sizes[run].sum() / 2).argmin()) + 1
             found.append(Split(run[cut:], run[:cut]))
-            pending += found[-1]
+            pending += [found[-1].yes, found[-1].no]
     return found
 
 
@@ -88,7 +90,7 @@ def choices(response: Response, halves: Sequence[Split]) -> list[Choice]:
 
     def sides(cuts: Floats) -> Floats:
         shares = np.diff(expit(cuts), prepend=0, append=1)
-        return np.array([[shares[side].sum() for side in half] for half in halves]).T
+        return np.array([[shares[side].sum() for side in (half.yes, half.no)] for half in halves]).T
 
     def slopes(direction: Floats | float) -> Floats:
         yes, no = np.log(sides(cuts - _STEP * direction) / sides(cuts + _STEP * direction))

@@ -99,20 +99,22 @@ class CellPredictions:
     def of_choice(self, choice: Choice) -> "CellPredictions":
         """The same cells, at another of the choices that make up an ordered answer."""
         other, cells, ranks = self.under(self.fit), self.cells, self._ranks
-        assert ranks is not None
         factors = cells.factors | {CHOICE: Factor(np.zeros(cells.count, np.intp), [choice.name])}
         numeric = cells.numeric | {x: np.full(cells.count, y) for x, y in choice.numbers.items()}
         other.cells, other._choice = replace(cells, factors=factors, numeric=numeric), choice
-        other._ranks = lambda name: np.array([choice.index]) if name == CHOICE else ranks(name)
+        if ranks is not None:
+            other._ranks = lambda name: np.array([choice.index]) if name == CHOICE else ranks(name)
         return other
 
-    def require_match(self, partial: bool) -> None:
-        """Stop unless the frame has the survey's scales and, if not `partial`, all its levels."""
+    def require_match(self, names: Collection[str], partial: bool) -> None:
+        """Stop unless columns have the survey's scales and, if not `partial`, all its levels."""
         fit, in_fixed = self.fit, self.fit.formula.slopes
         for name, values in self.cells.numeric.items():
-            if name != CLUSTER_WEIGHT:
+            if name in names:
                 require_one_scale(name, fit.cells.numeric[name], values, partial)
         for name, levels in self.cells.factors.items():
+            if name not in names:
+                continue
             sampled = fit.cells.factors[name].labels
             if not partial and name not in fit.formula.times:
                 require_levels(name, sampled, levels.labels)
@@ -139,11 +141,13 @@ class CellPredictions:
         return self._predictor(fit, fit.draws, [shared, *self._unseen_effects(fit)])
 
     def _unseen_effects(self, fit: Fit) -> Iterator[tuple[Table, Floats]]:
+        cells, counts = self.cells, self._people
         for index, effect in enumerate(self._unseen.effects):
-            assert self._people is not None
-            assert self._ranks is not None
-            people = totals(self.cells.of_row, self._people, self.cells.count)
-            frame = Population(self.cells, people, self._ranks)
+            people = totals(
+                cells.of_row, np.ones(len(cells.of_row)) if counts is None else counts, cells.count
+            )
+            ranks = self._ranks or population_ranks(cells, np.ones(len(cells.of_row)))
+            frame = Population(cells, people, ranks, counts is not None)
             yield effect.drawn(frame, fit, [fit.seed, 6, index])
             if choice := self._choice:
                 table, variance = effect.drawn(frame, fit, [fit.seed, 7, index, choice.index])

@@ -8,7 +8,6 @@ import numpy as np
 
 from poststrat.core.columns import Floats, Ints, distinct, totals
 from poststrat.multilevel.design import Cells
-from poststrat.multilevel.draws import Draws
 from poststrat.multilevel.fitting import Fit
 from poststrat.multilevel.prediction.frame_effects import mirrored
 from poststrat.multilevel.prediction.predictor import Table
@@ -23,6 +22,7 @@ class Population(NamedTuple):
     cells: Cells
     people: Floats
     ranks: Callable[[str], Ints]
+    is_whole: bool  # whether the cells are everyone in their areas
 
     def levels(self, columns: Sequence[str]) -> tuple[Ints, Ints]:
         """As `Cells.levels`, in the order of the ranks."""
@@ -47,8 +47,10 @@ class Unrecorded:
 
     area: str
     within: str
-    spread: Callable[[Draws], Floats]  # their standard deviation, in each draw or in all
-    groups: Sequence[str] = ()  # of these areas, each of which has an equal part of their variance
+    groups: Sequence[str]  # of these areas, each of which has an equal part of their variance
+    least_sd: float
+    ratio: float = 0.0  # of the rest of their standard deviation to that of the fit's own `levels`
+    levels: Sequence[str] = ()
     widened: dict[str, float] | None = None  # what multiplies it, for some areas
 
     @property
@@ -57,7 +59,9 @@ class Unrecorded:
 
     def drawn(self, frame: Population, fit: Fit, seed: list[int]) -> tuple[Table, Floats]:
         (codes, example), cells = frame.levels([self.area]), frame.cells
-        rng, count, spread = np.random.default_rng(seed), fit.draw_count, self.spread(fit.draws)
+        rng, count = np.random.default_rng(seed), fit.draw_count
+        own = [k for k in fit.terms_with(self.levels) if len(fit.formula.random[k].group) == 1]
+        spread = np.sqrt(self.least_sd**2 + self.ratio**2 * fit.draws.variances(own).sum(axis=0))
         effects = mirrored(rng, len(example), count)
         for name in self.groups:
             group, of_groups = frame.levels([name])
@@ -71,7 +75,9 @@ class Unrecorded:
             effects *= [[self.widened.get(x, 1)] for (x,) in cells.labels((self.area,), example)]
         parent = cells.factors[self.within].codes[example]
         sizes = totals(codes, frame.people, len(example))
-        for members in (np.flatnonzero(parent == x) for x in np.unique(parent[sizes > 0])):
+        for members in (
+            np.flatnonzero(parent == x) for x in np.unique(parent[sizes > 0]) if frame.is_whole
+        ):
             effects[members] -= sizes[members] @ effects[members] / sizes[members].sum()
         return Table(codes, example, [lambda some: effects[codes[some]]]), spread**2
 

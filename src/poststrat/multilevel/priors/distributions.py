@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from poststrat.core.columns import Floats, Ints
-from poststrat.multilevel.structures.mixtures import Stretch
+from poststrat.multilevel.structures.mixtures import ScaleMixture
 
 COEFFICIENT_SD = 2.5
 
@@ -105,6 +105,7 @@ class Priors:
     coefficient_mean: Floats | float = 0.0
     coefficient_sd: Floats | float = COEFFICIENT_SD
     pools: Ints | int = -1
+    pool_count: int = 0
     coefficient_basis: Floats | None = None
     concentrations: dict[int, float] = field(default_factory=dict)  # of a term's LKJ prior
-    tails: dict[int, Stretch] = field(default_factory=dict)  # of a term's effects
+    tails: dict[int, ScaleMixture] = field(default_factory=dict)  # of a term's effects

@@ -38,10 +38,6 @@ _CORRELATIONS = {"lkj": ["concentration"]}
 
 def with_stated_priors(fit: Fit, stated: Mapping[str, str] | None) -> Fit:
     """Terms are named as in a model's summary. The others keep their priors."""
-    if stated is not None and not isinstance(stated, Mapping):
-        raise ConfigError("Give priors by term, as in {'x': 'normal(0, 1)'}.")
-    if stated and fit.is_ml:
-        raise ConfigError("Maximum likelihood takes no priors: use inference='posterior'.")
     return fit.variant(_priors(stated, fit, fit.priors)) if stated else fit
 
 
@@ -59,10 +55,14 @@ def _priors(stated: Mapping[str, str], fit: Fit, usual: Priors) -> Priors:
         fit.rows.cuts is not None,
     )
     means, sds = (np.full(count, x, float) for x in (usual.coefficient_mean, usual.coefficient_sd))
+    pools = np.full(count, usual.pools)
     basis, own_units = np.eye(count), fit.fixed.original_units(np.eye(count)) * scale
     for index, name in list(enumerate(fit.fixed.names))[is_ordered:]:
-        # Slopes that keep their units belong to a method with priors of its own for them.
-        if fit.formula.scaled and (found := take(name, _COEFFICIENTS)):
+        # An intercept's prior cannot be kept apart from slopes that are pooled.
+        if (fit.formula.scaled or fit.fixed.columns[index]) and (
+            found := take(name, _COEFFICIENTS)
+        ):
+            pools[index] = -1
             basis[index], (means[index], sds[index]) = own_units[index], found[1]
             means[index] -= 0 if fit.fixed.columns[index] else fit.likelihood.center
 
@@ -96,6 +96,7 @@ def _priors(stated: Mapping[str, str], fit: Fit, usual: Priors) -> Priors:
         deviations=Overruled(usual.deviations, deviations),
         coefficient_mean=np.linalg.solve(basis, means),
         coefficient_sd=sds,
+        pools=pools,
         coefficient_basis=None if (basis == np.eye(count)).all() else basis,
         concentrations=concentrations,
         tails=tails,

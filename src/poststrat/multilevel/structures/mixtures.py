@@ -47,4 +47,4 @@ class Outliers:
         return np.logaddexp(*parts), -pull * values
 
 
-Stretch = Student | Outliers
+ScaleMixture = Student | Outliers

@@ -141,7 +141,7 @@ class EffectPrior:
             self.base[slots] = 0
             return
         pools = np.broadcast_to(priors.pools, slots.shape)
-        own = self._new_parameters([True] * (pools.max(initial=-1) + 1))
+        own = self._new_parameters([True] * priors.pool_count)
         self.owner[slots] = np.append(own, -1)[pools]
         precision = np.where(pools < 0, np.power(priors.coefficient_sd, -2.0), 1)
         self.base[slots] = precision

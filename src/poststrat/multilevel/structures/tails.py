@@ -12,8 +12,8 @@ import numpy as np
 from scipy import sparse
 
 from poststrat.core.columns import Floats, Ints
-from poststrat.multilevel.outcomes.likelihood import Binomial
-from poststrat.multilevel.structures.mixtures import Stretch
+from poststrat.multilevel.outcomes.likelihood import BinomialLikelihood
+from poststrat.multilevel.structures.mixtures import ScaleMixture
 from poststrat.multilevel.structures.precision import EffectPrior
 
 MOST_NEWTON_STEPS, TOLERANCE = 12, 0.01
@@ -36,7 +36,7 @@ class Cavity(NamedTuple):
 class CellApproximation(NamedTuple):
     """The cells' exact likelihood, its quadratic approximation, and their linear predictors."""
 
-    exact: Binomial
+    exact: BinomialLikelihood
     weight: Floats
     pull: Floats
     mean: Floats
@@ -56,7 +56,7 @@ class Tails:
 
     usual: Conditional
     slots: Ints
-    kinds: list[Stretch]
+    kinds: list[ScaleMixture]
     kind: Ints
     factors: Floats  # for each effect, those that it could have
     before: Floats  # and their prior chances

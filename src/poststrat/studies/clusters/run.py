@@ -7,7 +7,7 @@ import pandas as pd
 
 from poststrat.analysis.sampling import Sampling
 from poststrat.core.errors import FitError
-from poststrat.estimators.fit import fit
+from poststrat.estimators.estimate import fit
 from poststrat.studies.clusters import BY_POSTERIOR, Case, ClusterSimulation
 from poststrat.studies.clusters.population import Electorate, StateStrata, state_table
 from poststrat.studies.fitting import run_methods

@@ -1,6 +1,7 @@
 """Each method on whole polls and subsamples, beside the result and the previous election."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,6 @@ def estimate_areas(
         "region": ["state", "region"] if divides_states(level) else ["region"],
         "demographics": settings.demographics,
         "context": settings.context,
-        "history": history,
         "weights": None,
         "as_published": False,
     }
@@ -48,12 +48,14 @@ def estimate_areas(
     baseline = truth[[level]].assign(method=PREVIOUS, relative=truth.pop("previous"))
     tables = []
     for size, repeat, sample in _samples(survey, poll, settings, sampling.seed):
-        fits = [run_methods(sample, frame, poll.question, settings.methods, sampling, **options)]
+        fit = partial(run_methods, sample, frame, poll.question, sampling=sampling, **options)
+        # The others stand for usual practice, which has just the last vote as a covariate.
+        fits = [
+            fit(methods=[x], history=history if x == "auto" else None) for x in settings.methods
+        ]
         if poll.recalled:
-            fit = run_methods(
-                sample, frame, poll.question, ["auto"], sampling, recalled=poll.recalled, **options
-            )
-            fits.append(fit.assign(method=RECALLED))
+            recalled = fit(methods=["auto"], history=history, recalled=poll.recalled)
+            fits.append(recalled.assign(method=RECALLED))
         table = pd.concat([*fits, baseline]).merge(truth).rename(columns={level: "area"})
         tables.append(
             keyed(table, survey=name, year=survey.year, level=level, sample=size, repeat=repeat)

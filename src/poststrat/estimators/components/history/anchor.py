@@ -1,14 +1,13 @@
-"""With history, each area starts from its forecast, and may stray as far as areas have before."""
+"""Each area starts from its forecast, and may depart from it as far as areas have before."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from poststrat.core.columns import Floats, numbers
+from poststrat.estimators.components.history.forecast import forecast_of
 from poststrat.estimators.components.poll_error import LOGITS_IN_A_SHARE, poll_error_of
-from poststrat.estimators.methods.builder import COMPOSITION, Blueprint, Scale, Slopes
-from poststrat.estimators.methods.composition import Composition
-from poststrat.estimators.problem.evidence import history_forecast
+from poststrat.estimators.methods.builder import COMPOSITION, ModelBuilder, ScalePrior, Slopes
 from poststrat.multilevel.draws import Draws
 from poststrat.multilevel.fitting import Fit
 from poststrat.multilevel.formula.terms import Term
@@ -23,39 +22,45 @@ _MOST_OF_ROOM = 0.7
 
 
 class Anchor:
-    """Making one shares the stray out among all the parts of a model that could move an area."""
+    """It divides the forecast's error variance among the terms that vary by area."""
 
-    def __init__(self, model: Blueprint, composition: Composition) -> None:
-        self.model, self.composition, held = model, composition, model.beliefs
-        self.earlier = earlier = history_forecast(
-            model.request, model.names, model.areas.population, model.family
+    def __init__(self, model: ModelBuilder) -> None:
+        assert model.problem.history is not None
+        self.model, usual = model, model.usual
+        self.composition = composition = model.composition
+        self.earlier = earlier = forecast_of(
+            model.problem.history, model.areas.names, model.areas.population, model.family
         )
-        model.notes |= {"history_trust": earlier.trust, "history_stray": earlier.stray}
+        model.notes |= {"history_trust": earlier.trust, "history_stray": earlier.error}
         # What one logit of an area's effect does to its lean.
         response = composition.response(composition.linear(model.of_people.at_peak()))
         self._logit = response * model.unit * model.family.logit_unit
-        self._stray = max(held.stray_factor * earlier.stray / self._logit, held.least_stray)
+        self._error = max(
+            usual.forecast_error_factor * earlier.error / self._logit, usual.least_forecast_error
+        )
         self._drift = self._add_slopes()
         self.unrecorded = self._doubt_without_history(self._share_among_levels())
 
     def _add_slopes(self) -> Floats:
-        """Returns how far each area is expected to move, on the link's scale."""
-        model, held, lean = self.model, self.model.beliefs, self.earlier.lean
-        names, drift = list(model.request.roles["context"]), np.zeros(len(lean))
+        """Return how far each area is expected to move, on the link's scale."""
+        model, usual, lean = self.model, self.model.usual, self.earlier.lean
+        slopes = model.slopes
+        names, drift = list(model.problem.spec.context), np.zeros(len(lean))
         standard = (lean - lean.mean()) / (lean.std() or 1)
         if lean.std():
-            model.add_column(LEAN, standard)
+            model.areas.add(LEAN, standard)
             names.append(LEAN)
 
         def beyond_lean(values: Floats) -> Floats:
             return np.asarray(values - values.mean() - standard * np.mean(values * standard))
 
         # Over time, covariates stay as they are given.
-        for name in [] if model.request.roles["time"] else model.request.roles["context"]:
-            values = model.areas.means(numbers(model.request.frame, name, "frame"))
+        for name in [] if model.problem.spec.time else model.problem.spec.context:
+            values = model.areas.means(numbers(model.problem.frame, name, "frame"))
             part = beyond_lean(values) / (values.std() or 1)
-            model.add_column(name, held.context_weight * part / np.sqrt(part.std() + _NO_SPREAD))
-
+            weight = usual.context_weight / np.sqrt(part.std() + _NO_SPREAD)
+            model.areas.add(name, usual.context_weight * part / np.sqrt(part.std() + _NO_SPREAD))
+            model.units[name] = 0.0, (values.std() or 1) / weight
         peak = model.of_people.at_peak()
         whole = beyond_lean(self.composition.leans(self.composition.linear(peak)))
         if model.has_traits and whole.std() > _NO_SPREAD:
@@ -64,54 +69,54 @@ class Anchor:
                 part = beyond_lean(values if name == COMPOSITION else values * model.unit)
                 if part.std() > _NO_SPREAD:
                     # A trait that sets areas apart more has more say, but none has no say.
-                    model.add_column(name, part / np.sqrt(part.std() * whole.std()))
+                    model.areas.add(name, part / np.sqrt(part.std() * whole.std()))
                     names.append(name)
-            usual = held.drift * self._stray * self._logit / whole.std()
-            drift = whole * (held.recalled_drift if model.request.uses_recall else usual)
+            ratio = usual.drift * self._error * self._logit / whole.std()
+            drift = whole * (usual.recalled_drift if model.problem.spec.recalled else ratio)
         if names:
-            median = self._stray * np.sqrt(held.share_of_slopes / len(names))
-            model.slopes.append(Slopes(names, 0.0, Scale(median, held.open_spread)))
-        model.slopes.append(Slopes([FORECAST], 1.0, _AS_FIXED))
+            median = self._error * np.sqrt(usual.share_of_slopes / len(names))
+            slopes.append(Slopes(names, 0.0, ScalePrior(median, usual.open_spread)))
+        slopes.append(Slopes([FORECAST], 1.0, _AS_FIXED))
         return drift
 
     def _share_among_levels(self) -> dict[str, float]:
-        """Returns each level's variance."""
-        model, held, request = self.model, self.model.beliefs, self.model.request
-        variances, left = {}, self._stray**2 * (1 - held.share_of_slopes)
-        for name in request.levels:
-            variances[name] = left * (1 if name == request.levels[-1] else 0.5)
+        """Return each level's variance."""
+        model, usual, problem = self.model, self.model.usual, self.model.problem
+        variances, left = {}, self._error**2 * (1 - usual.share_of_slopes)
+        for name in problem.levels:
+            variances[name] = left * (1 if name == problem.levels[-1] else 0.5)
             left -= variances[name]
-        of_groups = dict.fromkeys(request.area_groups, variances[request.area]) | variances
-        is_mapped = Term((request.recorded,), structure="car") in model.terms
+        of_groups = dict.fromkeys(problem.area_groups, variances[problem.area]) | variances
+        is_mapped = Term((problem.recorded,), structure="car") in model.terms
         for term in model.terms:
             name, *others = term.group
             if name in of_groups and not others and not term.slopes:
-                share = 0.5 if is_mapped and name == request.recorded else 1
+                share = 0.5 if is_mapped and name == problem.recorded else 1
                 median = np.sqrt(share * of_groups[name])
-                model.terms[term] = Scale(median, held.open_spread)
+                model.scales[term] = ScalePrior(median, usual.open_spread)
         return variances
 
     def _doubt_without_history(self, variances: dict[str, float]) -> list[Unrecorded]:
         """An area with no history could lean as far as any other."""
-        model, request, absent = self.model, self.model.request, self.earlier.absent
-        widest = max(self.earlier.lean.std() / self._logit, model.beliefs.open_scale)
+        model, problem, absent = self.model, self.model.problem, self.earlier.absent
+        widest = max(self.earlier.lean.std() / self._logit, model.usual.open_scale)
         if absent.any():
-            model.notes["without_history"] = np.array(model.names)[absent].tolist()
+            model.notes["without_history"] = np.array(model.areas.names)[absent].tolist()
             # Such areas may all differ in one way, as when a party did not stand in them.
-            model.add_column(LACK_OF_HISTORY, absent.astype(float))
-            scale = Scale(widest, model.beliefs.open_spread)
+            model.areas.add(LACK_OF_HISTORY, absent.astype(float))
+            scale = ScalePrior(widest, model.usual.open_spread)
             model.slopes.append(Slopes([LACK_OF_HISTORY], 0.0, scale))
-        if request.unrecorded:
-            own = np.sqrt(sum(variances[x] for x in request.unrecorded))
-            widened = dict.fromkeys(np.array(model.names)[absent].tolist(), max(widest / own, 1))
-            spread, groups = np.array([own * model.family.logit_unit]), request.unrecorded_groups
-            return [Unrecorded(request.area, request.recorded, lambda _: spread, groups, widened)]
+        if problem.unrecorded:
+            own = np.sqrt(sum(variances[x] for x in problem.unrecorded))
+            widened = dict.fromkeys(
+                np.array(model.areas.names)[absent].tolist(), max(widest / own, 1)
+            )
+            where = problem.area, problem.recorded, problem.unrecorded_groups
+            return [Unrecorded(*where, own * model.family.logit_unit, widened=widened)]
         if absent.any():
-            model.areas.columns[NO_HISTORY] = np.where(absent, model.names, "with history")
-            model.of_respondents[NO_HISTORY] = model.areas.columns[NO_HISTORY][
-                model.areas.recorded[1]
-            ]
-            model.terms[Term((NO_HISTORY,))] = Scale(widest, model.beliefs.open_spread)
+            labels = np.where(absent, model.areas.names, "with history")
+            model.areas.columns[NO_HISTORY] = model.areas.of_recorded[NO_HISTORY] = labels
+            model.add_term(NO_HISTORY, ScalePrior(widest, model.usual.open_spread))
         return []
 
     def flattened(self) -> Floats:
@@ -124,40 +129,50 @@ class Anchor:
     def hidden_change(self) -> list[Error]:
         """Areas also move in ways that a poll cannot show, such as by who turns out."""
         model = self.model
-        held, request = model.beliefs, model.request
-        size = held.hidden_stray * (held.with_recall if request.uses_recall else 1) * self._stray
-        levels = request.levels[: 1 + model.has_many_areas]
-        if not poll_error_of(request):
-            levels = [name for name in levels if name in request.unrecorded]
+        usual, problem = model.usual, model.problem
+        size = (
+            usual.hidden_change
+            * (usual.hidden_with_recall if problem.spec.recalled else 1)
+            * self._error
+        )
+        levels = problem.levels[: 1 + model.has_many_areas]
+        if not poll_error_of(problem.spec):
+            levels = [name for name in levels if name in problem.unrecorded]
         return [Error((level,), size * model.family.logit_unit) for level in levels]
 
-    def aim(self, poll_error: float) -> None:
+    def aim(self) -> None:
         """Give each area the offset with which its estimate would be its forecast.
 
         Places take over part of what demographics had explained, so this is done twice.
         """
         model = self.model
-        self._set_offsets(model.of_people.at_peak(), poll_error)
-        self._set_offsets(_effects_of_people(model.fit(), model.of_people), poll_error)
+        self._set_offsets(model.of_people.at_peak())
+        self._set_offsets(_effects_of_people(model.fit(), model.of_people))
 
-    def _set_offsets(self, effects: Draws, poll_error: float) -> None:
+    def _set_offsets(self, effects: Draws) -> None:
         model, composition, absent = self.model, self.composition, self.earlier.absent
         linear, leans = composition.linear(effects), self.earlier.lean + self._drift
         if absent.any():
             # Such an area is taken to be as far from its people's lean as the others are.
             expected = composition.leans(linear)
             leans = np.where(absent, expected + np.mean((leans - expected)[~absent]), leans)
-        wanted = self._means(leans, composition.nation(linear), poll_error)
-        place, of_respondent = model.areas.recorded
+        wanted = self._means(leans, composition.nation(linear))
         model.areas.columns[FORECAST] = offsets = composition.offsets(linear, wanted) / model.unit
-        if model.request.unrecorded:
-            offsets = composition.offsets(linear, wanted, place) / model.unit
-        model.of_respondents[FORECAST] = offsets[of_respondent]
+        if model.problem.unrecorded:
+            offsets = composition.offsets(linear, wanted, model.areas.recorded) / model.unit
+        model.areas.of_recorded[FORECAST] = offsets
 
-    def _means(self, leans: Floats, nation: float, poll_error: float) -> Floats:
+    def _means(self, leans: Floats, nation: float) -> Floats:
         """A poll's own error is alike everywhere in points, and a real swing in logits."""
         family = self.model.family
-        reach = _REACH * poll_error * LOGITS_IN_A_SHARE * family.logit_unit * nation * (1 - nation)
+        reach = (
+            _REACH
+            * poll_error_of(self.model.problem.spec)
+            * LOGITS_IN_A_SHARE
+            * family.logit_unit
+            * nation
+            * (1 - nation)
+        )
         error = np.clip(nation - self.earlier.nation, -reach, reach) if family.are_shares else 0
         means = family.inverse(family.link(np.array([nation - error])) + leans)
         if not error:

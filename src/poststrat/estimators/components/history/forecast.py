@@ -1,20 +1,25 @@
 """A forecast of each area's lean, by the rules that would have done best in its own history."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
 from poststrat.core.columns import Floats
+from poststrat.estimators.problem.evidence import Evidence
+from poststrat.multilevel.families import Family
 
 YEARS_USED = BACKTESTS = 4
 # A rule is the weight of a year against the next, and the part of the last swing that carries on.
 RULES = np.array([(0.0, 0.0), (0.3, 0.0), (0.6, 0.0), (1.0, 0.0), (0.0, 0.2), (0.0, 0.4)])
 SHARPNESS = 4.0  # a rule with 12% more error in one backtest counts for half
 SLOPE_OF_FULL_TRUST = 0.5
-# With one year there is nothing to test: areas are taken to stray by this share of their spread.
-UNTESTED_STRAY = 0.2
+# One year cannot be tested, so the forecast is taken to err by this share of the leans' spread.
+UNTESTED_ERROR = 0.2
+# A lean further out than this many robust standard deviations is mostly a local accident.
+FURTHEST = 4.0
 
 
 @dataclass(frozen=True)
@@ -25,7 +30,19 @@ class Forecast:
     absent: NDArray[np.bool_]  # the areas with no recent result, whose lean is set to zero
     nation: float  # its latest result
     trust: float  # the share of an earlier lean that is expected to last
-    stray: float  # the standard deviation of the truth around the forecast
+    error: float  # the standard deviation of the truth around the forecast
+
+
+def forecast_of(
+    history: Evidence, areas: list[str], population: Floats, family: Family
+) -> Forecast:
+    values: Any = np.ma.masked_invalid(history.by_year(areas, family).to_numpy())
+    nation = np.ma.filled(np.ma.average(values, axis=0, weights=population), np.nan)
+    leans = family.link(values.filled(np.nan)) - family.link(nation)
+    # The bound follows the latest years, as the areas may once have been more alike.
+    if spread := 1.4826 * np.nanmedian(np.abs(leans[:, -YEARS_USED:])):
+        leans = leans.clip(-FURTHEST * spread, FURTHEST * spread)
+    return forecast(leans, float(nation[-1]))
 
 
 def forecast(leans: Floats, nation: float) -> Forecast:
@@ -38,16 +55,16 @@ def forecast(leans: Floats, nation: float) -> Forecast:
         if known.sum() > 2:
             tests.append((_by_each_rule(earlier[known]), leans[known, year]))
     if not tests:
-        stray = UNTESTED_STRAY * float(predicted[0, ~absent].std())
-        return Forecast(predicted[0], absent, nation, 1.0, stray)
+        error = UNTESTED_ERROR * float(predicted[0, ~absent].std())
+        return Forecast(predicted[0], absent, nation, 1.0, error)
     products, squares = np.sum([[x @ y / len(y), (x**2).mean(1)] for x, y in tests], axis=0)
     trust = (products / (squares + 1e-24) / SLOPE_OF_FULL_TRUST).clip(0, 1)[:, None]
     scores = np.log([np.abs(trust * x - y).mean(1) + 1e-12 for x, y in tests]).sum(axis=0)
     shares = softmax(-SHARPNESS * scores)
     # A normal's standard deviation is 1.25 of its mean absolute value.
-    stray = 1.25 * float(np.exp(shares @ scores / len(tests)))
+    error = 1.25 * float(np.exp(shares @ scores / len(tests)))
     lean = shares @ (trust * predicted)
-    return Forecast(lean, absent, nation, round(shares @ trust[:, 0], 12), stray)
+    return Forecast(lean, absent, nation, round(shares @ trust[:, 0], 12), error)
 
 
 def _by_each_rule(leans: Floats) -> Floats:

@@ -13,12 +13,11 @@ from poststrat.estimators.methods.stacking.boosting import Boosting
 from poststrat.estimators.methods.stacking.custom import Custom, named_estimator
 from poststrat.estimators.methods.stacking.forest import Forest
 from poststrat.estimators.methods.stacking.lasso import Lasso
-from poststrat.estimators.methods.stacking.neighbours import Neighbours
+from poststrat.estimators.methods.stacking.neighbours import NearestNeighbours
 from poststrat.estimators.methods.stacking.training import Features, Learner, Predictor, Training
-from poststrat.estimators.methods.terms import Roles
+from poststrat.estimators.spec import Spec
 from poststrat.multilevel.fitting import Fit
 from poststrat.multilevel.formula.parsing import CLUSTER_WEIGHT
-from poststrat.multilevel.outcomes.likelihood import collapse
 from poststrat.multilevel.prediction.cells import flattening
 
 Learners = Sequence[Any] | Mapping[str, Any]
@@ -29,7 +28,7 @@ USUAL_WEIGHTS = {MULTILEVEL: 0.48, "lasso": 0.08, "knn": 0.08, "forest": 0.2, "b
 FIRMNESS = 50.0
 DESIGN_EFFECT = 2.0  # a cluster sample tells about half as much as its size suggests
 _ON_LOCATIONS: dict[str, Callable[[Training, Features], Learner]] = {
-    "knn": Neighbours,
+    "knn": NearestNeighbours,
     "forest": Forest,
     "boosting": Boosting,
 }
@@ -49,7 +48,7 @@ class Multilevel:
         weight = fit.response.weight.copy()
         weight[data.order[data.fold == held_out]] = 0
         response = replace(fit.response, weight=weight)
-        likelihood = collapse(response, fit.cells.of_row, fit.cells.count, centered=True)
+        likelihood = data.family.rows(response, fit.cells.of_row, fit.cells.count, True).likelihood
         peak = fit.peak_of(likelihood)
         # A prediction is for someone in a new cluster.
         effects = peak.mean.copy()
@@ -88,10 +87,10 @@ def usual_weights(learners: dict[str, Any], is_clustered: bool) -> Floats:
 
 
 def make_learners(
-    learners: dict[str, Any], data: Training, fit: Fit, roles: Roles
+    learners: dict[str, Any], data: Training, fit: Fit, spec: Spec
 ) -> dict[str, Learner]:
     # Coordinates stand in for areas and regions; clusters are for folds alone.
-    hidden = roles["area"] + roles["cluster"] + (roles["region"] if roles["coordinates"] else [])
+    hidden = [spec.area] + spec.cluster + (spec.region if spec.coordinates else [])
     numeric = list(data.cells.numeric)
     located = Features(data.cells, [(x,) for x in data.cells.factors if x not in hidden], numeric)
 
@@ -101,11 +100,11 @@ def make_learners(
         if not isinstance(learner, str):
             return Custom(data, located, name, learner)
         if learner == MULTILEVEL:
-            return Multilevel(data, fit, set(roles["cluster"]) - set(roles["area"]))
+            return Multilevel(data, fit, set(spec.cluster) - {spec.area})
         if learner == "lasso":
             groups = dict.fromkeys(term.group for term in fit.formula.random)
             terms = [group for group in groups if set(group) <= set(data.cells.factors)]
-            return Lasso(data, Features(data.cells, terms, roles["context"]))
+            return Lasso(data, Features(data.cells, terms, spec.context))
         if learner in _ON_LOCATIONS:
             return _ON_LOCATIONS[learner](data, located)
         if learner.startswith("sklearn."):

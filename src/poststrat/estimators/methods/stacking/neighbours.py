@@ -21,7 +21,7 @@ MOST_POINTS = 200_000
 MOST_NEIGHBOURS = 2000  # which only very unequal weights reach
 
 
-class Neighbours:
+class NearestNeighbours:
     """One search serves every fold and every k: a held-out respondent just has no weight."""
 
     def __init__(self, data: Training, features: Features) -> None:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from poststrat.core.columns import Factor, Floats, Ints, weighted_mean
 from poststrat.core.errors import ConfigError, listing
 from poststrat.core.progress import progress
-from poststrat.estimators.methods.fitted import unseen_in
+from poststrat.estimators.methods.builder import fit_multilevel
+from poststrat.estimators.methods.fitted import Fitted, Target
 from poststrat.estimators.methods.folds import FOLDS
 from poststrat.estimators.methods.stacking.learners import (
     MULTILEVEL,
@@ -20,15 +20,15 @@ from poststrat.estimators.methods.stacking.learners import (
 )
 from poststrat.estimators.methods.stacking.training import Learner, Predictor, Training
 from poststrat.estimators.methods.stacking.weights import stack_weights
-from poststrat.estimators.problem.problem import Request
+from poststrat.estimators.problem.problem import Problem
 from poststrat.estimators.results.poststratification import Pieces, Predictions, Rescaled
+from poststrat.estimators.spec import one
 from poststrat.multilevel.design import Cells, find_cells
 from poststrat.multilevel.families import BINOMIAL, Family
 from poststrat.multilevel.fitting import Fit, one_thread
 from poststrat.multilevel.formula.parsing import Formula
 from poststrat.multilevel.ordering import in_data_order
 from poststrat.multilevel.outcomes.fractional import as_fractions
-from poststrat.multilevel.prediction.cells import CellPredictions
 from poststrat.multilevel.prediction.houses import Houses
 from poststrat.multilevel.priors.distributions import Gamma
 from poststrat.multilevel.weighting import Weighted
@@ -40,32 +40,33 @@ ERROR_PRIOR = Gamma(shape=0.5, rate=2.0)
 FIRM_SHAPE = 25.0  # holds a standard deviation within about a fifth
 
 
-class Stack:
-    """The learners, and the weights that cross-validation gives them."""
+class Stack(Fitted):
+    """It holds the learners, and the weights that cross-validation gives them."""
 
-    def __init__(self, request: Request, weighted: Weighted) -> None:
-        self.request, roles = request, request.roles
-        self.fit = request.fit(weighted.formula, weighted.response)
+    def __init__(self, problem: Problem, weighted: Weighted) -> None:
+        self.problem, spec, self._weighted = problem, problem.spec, weighted
+        self._multilevel = fit_multilevel(problem, weighted)
+        self.fit = self._multilevel.fit
         self.learners = by_name(
-            request.method.learners if request.learners is None else request.learners
+            spec.definition.learners if spec.learners is None else spec.learners
         )
         self.response = replace(weighted.response, weight=weighted.across_clusters)
-        times = [x for x in roles["time"] if self.response.rows[x].dtype.kind in "iuf"]
-        self.located = roles["coordinates"] + times
-        factors = [*dict.fromkeys([*self.fit.cells.factors, *roles["cluster"]])]
-        numeric = [*dict.fromkeys([*roles["context"], *self.located])]
+        times = [x for x in spec.time if self.response.rows[x].dtype.kind in "iuf"]
+        self.located = spec.coordinates + times
+        factors = [*dict.fromkeys([*self.fit.cells.factors, *spec.cluster])]
+        numeric = [*dict.fromkeys([*spec.context, *self.located])]
         cells = find_cells(self.response.rows, factors, numeric, "survey")
         self._by_cluster = in_data_order(cells, self.response)
-        self.cells = self._by_cluster.without(set(roles["cluster"]) - {request.recorded})
-        self.firms = [name for name in request.sample_only if name in self.cells.factors]
+        self.cells = self._by_cluster.without(set(spec.cluster) - {problem.recorded})
+        self.firms = [name for name in problem.sample_only if name in self.cells.factors]
         if set(self.learners) - {MULTILEVEL} and self.firms:
             _refuse_many_firms(self.cells, self.firms)
-        self.data = self._training(roles.one("cluster"))
+        self.data = self._training(one(spec.cluster))
         with one_thread():
-            self.models = make_learners(self.learners, self.data, self.fit, roles)
+            self.models = make_learners(self.learners, self.data, self.fit, spec)
             self.held_out = _cross_validate(self.models, self.data)
-            is_clustered = bool(roles["cluster"])
-            usual = None if request.as_published else usual_weights(self.learners, is_clustered)
+            is_clustered = bool(spec.cluster)
+            usual = None if spec.as_published else usual_weights(self.learners, is_clustered)
             self.weights = stack_weights(self.held_out, self.data.by_fold, self.data.family, usual)
 
     @property
@@ -88,15 +89,10 @@ class Stack:
         ]
         return {"learners": learners}
 
-    def predict(self, frame: pd.DataFrame, people: Floats) -> "StackPredictions":
-        request, fit, data = self.request, self.fit, self.data
-        left_out = [name for name in request.sample_only if name in fit.cells.factors]
-
-        def predictions(fit: Fit) -> CellPredictions:
-            options = request.clusters, self.located, people, unseen_in(request, fit)
-            return CellPredictions(fit, frame, left_out, *options)
-
-        multilevel = predictions(fit)
+    def predict(self, target: Target) -> "StackPredictions":
+        problem, fit, data = self.problem, self.fit, self.data
+        target = target._replace(omitted=[x for x in target.omitted if x in fit.cells.factors])
+        multilevel = self._multilevel.predict(target, self.located)
         targets, blend = multilevel.cells, np.zeros(multilevel.cells.count)
         with one_thread():
             firms = self._firms(multilevel.houses)
@@ -108,27 +104,25 @@ class Stack:
                     values = _predict_frame(self.models[name].train(None), targets, firms)
                     blend += weight * (data.center + data.scale * data.bounded(values))
             errors: Predictions = multilevel
-            if request.draws and (data.family.are_shares or not request.takes_fractions):
+            if problem.spec.draws and (data.family.are_shares or not problem.takes_fractions):
                 errors = multilevel.under(self._error_model(fit, data.family.link))
-            elif request.draws:
-                errors = self._errors_of_fractions(predictions, blend)
+            elif problem.spec.draws:
+                errors = self._errors_of_fractions(target, blend)
         return StackPredictions(multilevel.cell_of_row, blend, errors, data.family)
 
-    def _errors_of_fractions(
-        self, predictions: Callable[[Fit], CellPredictions], blend: Floats
-    ) -> Predictions:
+    def _errors_of_fractions(self, target: Target, blend: Floats) -> Predictions:
         """A number's errors grow with its mean and its group's spread, as in any other method."""
-        request, response = self.request, self.fit.response
+        problem, response = self.problem, self.fit.response
         ends, mean = response.scores[[0, -1]], weighted_mean(response.answers, response.weight)
 
         def fractions(values: Floats) -> Floats:
             # A learner may predict past the ends of the answers, where there is no logit.
             return np.asarray((values.clip(*(0.9 * ends + 0.1 * mean)) - ends[0]) / np.ptp(ends))
 
-        formula = self.fit.formula
-        fit = request.fit(formula, as_fractions(response, formula, request.modelled_groups))
-        model = self._error_model(fit, lambda values: BINOMIAL.link(fractions(values)))
-        errors = predictions(fit).under(model)
+        numbers = as_fractions(response, self.fit.formula, problem.modelled_groups)
+        fitted = fit_multilevel(problem, replace(self._weighted, response=numbers))
+        model = self._error_model(fitted.fit, lambda values: BINOMIAL.link(fractions(values)))
+        errors = fitted.predict(target, self.located).under(model)
         return Rescaled(
             StackPredictions(errors.cell_of_row, fractions(blend), errors, BINOMIAL), ends
         )
@@ -137,7 +131,7 @@ class Stack:
         """Folds that hold out whole levels of a column, or else respondents."""
         cells = self._by_cluster
         codes = None if unit is None else cells.factors[unit].codes[cells.of_row]
-        return Training(self.response, self.cells, self.request.seed, unit, codes)
+        return Training(self.response, self.cells, self.problem.spec.seed, unit, codes)
 
     def _firms(self, houses: list[Houses]) -> list[tuple[dict[str, str], float]]:
         """The survey's combinations of the columns that the frame lacks, each with its share."""
@@ -156,12 +150,12 @@ class Stack:
 
     def _error_model(self, fit: Fit, link: Callable[[Floats], Floats]) -> Fit:
         """A multilevel model of what the stack gets wrong in areas that it was not shown."""
-        area, kept = self.request.recorded, self.kept
+        area, kept = self.problem.recorded, self.kept
         if area not in self.cells.factors or len(self.cells.factors[area].labels) < 2 * FOLDS:
             return fit
         data = self._training(area)
         learners = {name: self.learners[name] for name in kept}
-        models = make_learners(learners, data, self.fit, self.request.roles)
+        models = make_learners(learners, data, self.fit, self.problem.spec)
         blend = np.tensordot(list(kept.values()), _cross_validate(models, data), 1)
         predicted = np.empty(len(data.order))
         predicted[data.order] = blend[data.fold, data.cell]
@@ -171,12 +165,12 @@ class Stack:
         return fit.variant(replace(fit.priors, deviations=self._error_prior(fit)), offset)
 
     def _error_prior(self, fit: Fit) -> Gamma:
-        request, usual = self.request, Gamma()
+        problem, usual = self.problem, Gamma()
         # No learner predicts the effects of clusters, so they keep the usual prior.
-        of_sample = fit.terms_with(request.sample_only)
+        of_sample = fit.terms_with(problem.sample_only)
         # The learners have seen a subgroup's own answers in the other areas, so its residuals hide
         # its error. It keeps the standard deviation that it has in the answers themselves.
-        seen = {*fit.terms_with(request.modelled_groups)} - {*fit.terms_with([request.recorded])}
+        seen = {*fit.terms_with(problem.modelled_groups)} - {*fit.terms_with([problem.recorded])}
         priors = [usual if term in of_sample else ERROR_PRIOR for term, _ in fit.deviations]
         for place, (term, column) in enumerate(fit.deviations):
             if term in seen:

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from poststrat.core.columns import Floats, Ints, distinct, factor, numbers
-from poststrat.estimators.components.known_results import paired_answers
-from poststrat.estimators.results.calibration import with_values
+from poststrat.estimators.calibration.known_results import paired_answers
+from poststrat.estimators.calibration.shifting import with_values
 from poststrat.estimators.results.estimates import Estimates
 from poststrat.multilevel.design import check_design
 from poststrat.multilevel.families import Family

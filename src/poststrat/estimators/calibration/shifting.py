@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import Floats, factor, require
+from poststrat.core.columns import Floats, Ints, distinct, factor, require
 from poststrat.core.errors import ConfigError
-from poststrat.estimators.components.known_results import known_by_area
 from poststrat.estimators.problem.area_means import Means
+from poststrat.estimators.problem.evidence import Evidence
 from poststrat.estimators.problem.reversal import refuse_reversed_known
 from poststrat.estimators.results.estimates import Estimates
 from poststrat.estimators.results.groups import RESULT_COLUMNS, Groups
@@ -42,15 +42,26 @@ def calibrate(estimates: Estimates, known: pd.DataFrame, area: str) -> Estimates
     family = estimates.record.family
     if family.has_categories:
         raise ConfigError("Calibrate one share or mean, such as that of share() or mean().")
-    target = known_by_row(estimates, known, area, "value", family)
+    require(estimates.table, [area], "table of estimates")
+    require(known, [area], "table of known results")
+    keys = [area, *(name for name in estimates.record.roles.get("time", []) if name in known)]
+    areas = factor(estimates.table, area, "estimates").labels
+    evidence = Evidence.read(known, keys, "value", areas, family, "table of known results")
+    target = evidence.of_rows(estimates.table)
     if estimates.answers is not None:
-        _refuse_reversed(estimates, estimates.answers, area, target)
-    return _averaging_to(estimates, area, target[:, None])
+        _refuse_reversed(estimates, estimates.answers, keys, target)
+    return shifted_to(estimates, keys, target[:, None])
 
 
-def _refuse_reversed(estimates: Estimates, answers: Means, area: str, target: Floats) -> None:
+def _units(estimates: Estimates, keys: list[str]) -> Ints:
+    """Number each row's area, at its time if that is among the keys."""
+    table = estimates.table
+    return distinct([factor(table, name, "estimates").codes for name in keys], len(table))[0]
+
+
+def _refuse_reversed(estimates: Estimates, answers: Means, keys: list[str], target: Floats) -> None:
     """The poll's own means show most in a small poll, and the estimates in a lopsided one."""
-    codes = factor(estimates.table, area, "estimates").codes
+    codes = _units(estimates, keys)
     results = target[np.unique(codes, return_index=True)[1]]
     point = estimates.table["estimate"].to_numpy(float)
     modelled = replace(answers, mean=np.where(np.isnan(point), answers.mean, point))
@@ -58,18 +69,18 @@ def _refuse_reversed(estimates: Estimates, answers: Means, area: str, target: Fl
         refuse_reversed_known(means.added_up(codes), results)
 
 
-def matched_to(estimates: Estimates, areas: Estimates, area: str) -> Estimates:
+def matched_to(estimates: Estimates, areas: Estimates, keys: list[str]) -> Estimates:
     """Shift each area's groups to average, draw by draw, to its calibrated estimate."""
-    row = factor(areas.table, area, "estimates").codes.argsort()
-    row = row[factor(estimates.table, area, "estimates").codes]
+    row = _units(areas, keys).argsort()
+    row = row[_units(estimates, keys)]
     targets = np.column_stack([areas.table["estimate"], areas.draws])
-    return _averaging_to(estimates, area, targets[row])
+    return shifted_to(estimates, keys, targets[row])
 
 
-def _averaging_to(estimates: Estimates, area: str, targets: Floats) -> Estimates:
+def shifted_to(estimates: Estimates, keys: list[str], targets: Floats) -> Estimates:
     """`targets` has a row for each group, and one column or one for the estimate and each draw."""
     family, has_target = estimates.record.family, ~np.isnan(targets[:, 0])
-    codes = factor(estimates.table, area, "estimates").codes
+    codes = _units(estimates, keys)
     values = np.column_stack([estimates.table["estimate"], estimates.draws])
     weights = np.where(np.isnan(values[:, 0]), 0, estimates.population)
     shifted = np.flatnonzero(has_target & (weights > 0))
@@ -86,15 +97,6 @@ def _shifted(values: Floats, weights: Floats, target: Floats, family: Family) ->
     for step in high / 2.0 ** np.arange(50):
         low += step * (np.average(family.inverse(logits + low + step), 0, weights) < target)
     return family.inverse(logits + low)
-
-
-def known_by_row(
-    estimates: Estimates, known: pd.DataFrame, area: str, name: str, family: Family
-) -> Floats:
-    """The known result of each row's area."""
-    require(estimates.table, [area], "table of estimates")
-    areas = factor(estimates.table, area, "estimates")
-    return known_by_area(known, area, name, areas.labels, family)[areas.codes]
 
 
 def added_up(estimates: Estimates, by: list[str]) -> Estimates:
@@ -124,4 +126,4 @@ def with_values(estimates: Estimates, values: Floats, changed: np.ndarray) -> Es
     )
     table.loc[changed, list(RESULT_COLUMNS[:4])] = summaries[changed]
     draws = np.where(changed[:, None], values[:, 1:], estimates.draws)
-    return Estimates(table, draws, estimates.population, estimates.record)
+    return Estimates(table, draws, estimates.population, estimates.record, model=estimates.model)

@@ -1,0 +1,1 @@
+"""Estimates are corrected here by results that are known."""

@@ -1,0 +1,93 @@
+"""The true results that an estimate is calibrated to are read and checked here."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from poststrat.core.columns import factor, numbers, require
+from poststrat.core.errors import ConfigError, DataError, listing
+from poststrat.estimators.problem.area_means import in_recorded_areas, poll_by_area
+from poststrat.estimators.problem.design import Design
+from poststrat.estimators.problem.evidence import Evidence
+from poststrat.estimators.problem.problem import Problem
+from poststrat.estimators.problem.reversal import refuse_reversed_known
+from poststrat.estimators.spec import Spec, as_list
+from poststrat.io.dates import with_days
+from poststrat.multilevel.families import BINOMIAL, GAUSSIAN, Family
+
+LEAST_PAIRED_ANSWERS = 50
+_WHAT = "table of known results"
+
+
+def calibrated_groupings(spec: Spec) -> list[list[str]]:
+    """Return the areas, and then the finest groups within them that add up to all the others."""
+    timeless = ([x for x in by if x not in spec.time] for by in spec.groupings)
+    wanted = {frozenset(by): by for by in (as_list([*x, spec.area]) for x in timeless)}
+    finest = [by for key, by in wanted.items() if by[1:] and not any(key < x for x in wanted)]
+    return [[spec.area], *finest]
+
+
+def read_known(design: Design, survey: pd.DataFrame, family: Family) -> Evidence:
+    """`family` is that of the outcome, which may not be the known question."""
+    spec, keys = design.spec, [design.area, *design.spec.time]
+    advice = "Results belong to one time, so say in that column which."
+    require(spec.known, keys[:1], _WHAT)
+    require(spec.known, keys, _WHAT, advice)
+    known = with_days(spec.known, spec.time, _WHAT)
+    questions = [name for name in known.columns if name not in keys]
+    if len(questions) != 1:
+        raise ConfigError(
+            f"known has {listing(keys)} and one more column, named as the survey's question whose "
+            f"results it holds; it has {listing(known.columns)}."
+        )
+    (question,) = questions
+    require(survey, [question], "survey")
+    results = pd.Series(numbers(known, question, _WHAT, gaps=True))
+    answers = pd.Series(numbers(survey, question, "survey", gaps=True)).dropna()
+    if not answers.min() <= results.mean() <= answers.max():
+        raise DataError(
+            f"The known results of {question!r} average {results.mean():g}, but the survey's "
+            f"answers run from {answers.min():g} to {answers.max():g}. Put both on one scale."
+        )
+    if question != spec.outcome:
+        family = BINOMIAL if answers.isin([0, 1]).all() else GAUSSIAN
+        paired_answers(
+            survey, [spec.outcome, question, *spec.demographics, *spec.stratum, *spec.nuisance]
+        )
+    areas = factor(design.frame, design.area, "frame").labels
+    evidence = Evidence.read(known, keys, question, areas, family, _WHAT)
+    if np.isnan(evidence.of_rows(design.frame)).all():
+        raise DataError(f"No {' and '.join(keys)} of the {_WHAT} is one of the frame's.")
+    return evidence
+
+
+def other_question(problem: Problem) -> dict[str, Any]:
+    """Return the changes that ask the same method for the question whose results are known."""
+    assert problem.known is not None
+    question, results = problem.known.question, problem.known.values
+    answers = numbers(problem.survey, question, "survey", gaps=True)
+    # The question has no `family` of its own. Results that are no shares show it to be a scale.
+    is_stated = problem.spec.family is not None or ((results < 0) | (results > 1)).any()
+    is_scale = is_stated and not np.isin(answers[~np.isnan(answers)], [0, 1]).all()
+    family = GAUSSIAN.name if is_scale else None
+    return {"outcome": question, "also_by": [], "history": None, "family": family}
+
+
+def paired_answers(survey: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """Return the respondents who can show how two questions go together."""
+    require(survey, names, "survey")
+    both = survey[list(dict.fromkeys(names))].dropna()
+    if len(both) < LEAST_PAIRED_ANSWERS:
+        raise DataError(
+            f"Only {len(both)} respondents have all of {listing(both.columns)}; "
+            f"calibration needs {LEAST_PAIRED_ANSWERS}."
+        )
+    return both
+
+
+def check_known_against_poll(problem: Problem, known: Evidence) -> None:
+    """The problem's own question must be the known one."""
+    poll, leans = poll_by_area(problem)
+    results = known.by_area(factor(problem.frame, problem.area, "frame").labels)
+    refuse_reversed_known(poll, in_recorded_areas(problem, results), leans, known.question)

@@ -1,0 +1,45 @@
+"""Each time may differ, so that the poll decides how far a question carries over."""
+
+from collections.abc import Sequence
+
+from poststrat.core.columns import (
+    numbers,
+)
+from poststrat.core.limits import MOST_CELLS, refuse_over
+from poststrat.core.missing_codes import refuse_missing_codes
+from poststrat.estimators.components import Component, Tables
+from poststrat.estimators.problem.design import Design
+from poststrat.multilevel.formula.terms import Term
+
+
+class Time(Component):
+    inputs, place = ("time",), 3
+
+    def prepared(self, tables: Tables, area: str) -> Tables:
+        """A frame of one time serves for each that the survey has."""
+        spec, survey, frame = tables
+        (name,) = spec.time
+        if survey[name].dtype.kind in "iuf":
+            refuse_missing_codes(numbers(survey, name, "survey", gaps=True), name, "survey")
+        if name in frame.columns:
+            return tables
+        times = survey[[name]].dropna().drop_duplicates()
+        advice = f"Give the frame a column {name!r} with the times that you want."
+        refuse_over(len(times) * len(frame), MOST_CELLS, "The frame of all times", "rows", advice)
+        return Tables(spec, survey, frame.merge(times, how="cross"))
+
+    def terms(self, design: Design, earlier: Sequence[Term]) -> list[Term]:
+        """Every effect can drift or turn over, as approval does with a new president.
+
+        Only those of places also pass, so the nation stays where the last poll left it.
+        """
+        spec = design.spec
+        places, (time,) = [spec.area, *spec.region], spec.time
+        single = {x.group for x in earlier if x.is_plain and len(x.group) == 1}
+        traits = [x for x in [*spec.demographics, *spec.stratum] if (x,) in single]
+        series = [(), *((name,) for name in [*places, *traits])]
+        return [
+            *(Term((*each, time), structure="rw") for each in series),
+            *(Term((name, time)) for name in places if (name,) in single),
+            *(Term((time,), ((name,),), is_centred=True) for name in spec.context),
+        ]

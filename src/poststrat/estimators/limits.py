@@ -1,0 +1,129 @@
+"""Any option goes with any other, except for these. The manual's table is written from them."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from poststrat.estimators.methods.catalogue import DIRECT
+
+if TYPE_CHECKING:
+    from poststrat.estimators.spec import Spec
+
+
+class UnusedArgumentWarning(UserWarning):
+    """No method that was asked for has any use for some of the arguments."""
+
+
+class Limit(NamedTuple):
+    """In some case, some options are refused or else go unused."""
+
+    options: tuple[str, ...]
+    case: str
+    reason: str
+    holds: Callable[["Spec"], bool]
+    is_error: bool = False
+
+
+def _has_no_term(spec: "Spec", role: str) -> bool:
+    is_plain = spec.kind in ("multilevel", "auto") and spec.known is None
+    return is_plain and spec.definition.names.isdisjoint([role, *spec.roles[role]])
+
+
+# These two hold by the tables, which the options alone do not show.
+PROJECTED = Limit(
+    ("neighbours",),
+    "a projection",
+    "No respondent is placed in those areas, so there is nothing for neighbours to share.",
+    lambda _: False,
+)
+ONE_AREA = Limit(
+    ("history", "recalled"), "a single area", "A history tells areas apart.", lambda _: False
+)
+LIMITS = [
+    Limit(
+        ("demographics", "context", "stratum"),
+        "`direct` without `known`",
+        "It is each group's own mean.",
+        lambda spec: spec.method == DIRECT and spec.known is None,
+    ),
+    Limit(
+        ("history", "recalled", "neighbours", "terms", "priors", "poll_error"),
+        "`direct`",
+        "It is each group's own mean.",
+        lambda spec: spec.method == DIRECT,
+    ),
+    Limit(
+        ("coordinates", "learners"),
+        "any method but `srp`",
+        "They are for a stack's learners.",
+        lambda spec: spec.kind != "stack",
+    ),
+    Limit(
+        ("inference",),
+        "`auto`, `srp` or `direct`",
+        "Only the MRP family can be fitted by maximum likelihood.",
+        lambda spec: spec.kind != "multilevel",
+    ),
+    Limit(
+        ("stratum",),
+        "a method that has no term for it, such as `mrp`",
+        "`cmrp` has those terms.",
+        lambda spec: _has_no_term(spec, "stratum"),
+    ),
+    Limit(
+        ("history", "recalled"),
+        "`srp` or maximum likelihood",
+        "A history sets priors, which neither has. Give the last result in `context`.",
+        lambda spec: spec.kind == "stack" or spec.is_ml,
+    ),
+    Limit(
+        ("history", "recalled"),
+        "a paper's model under `as_published`",
+        "The papers use none.",
+        lambda spec: spec.keeps_published_model and spec.method != DIRECT,
+    ),
+    Limit(
+        ("cluster",),
+        "the MRP family under `as_published`",
+        "The papers' models have no term for it.",
+        lambda spec: spec.keeps_published_model and _has_no_term(spec, "cluster"),
+    ),
+    PROJECTED,
+    ONE_AREA,
+    Limit(
+        ("history", "known"),
+        "answers that have several categories",
+        "The results hold one number for an area. Estimate a yes/no share, or a scale's mean.",
+        lambda spec: spec.family in ("ordinal", "categorical"),
+        is_error=True,
+    ),
+    Limit(
+        ("priors",),
+        "`inference='ml'`",
+        "Maximum likelihood takes no priors.",
+        lambda spec: spec.is_ml,
+        is_error=True,
+    ),
+    Limit(
+        ("time", "neighbours"),
+        "`inference='ml'`",
+        "A random walk or a map is fitted only as a posterior.",
+        lambda spec: spec.is_ml,
+        is_error=True,
+    ),
+]
+
+
+def unused_note(
+    of_methods: Iterable[Mapping[str, Limit]], given: Collection[str] | None = None
+) -> str:
+    """Name the options that no method uses, of those `given`, and say why. It may be empty."""
+    first, *others = of_methods
+    by_limit: dict[Limit, list[str]] = {}
+    for name, limit in first.items():
+        if all(name in each for each in others) and (given is None or name in given):
+            by_limit.setdefault(limit, []).append(name)
+    return " ".join(
+        f"{' and '.join(names)} {'goes' if len(names) == 1 else 'go'} unused with {limit.case}. "
+        f"{limit.reason}"
+        for limit, names in by_limit.items()
+    )
