@@ -5,7 +5,7 @@ import yaml
 
 from poststrat import ConfigError
 from poststrat.analysis.settings import Estimation
-from poststrat.core.roles import ROLES
+from poststrat.core.names import ROLES
 from poststrat.layout import CONFIG_DIR
 from poststrat.studies.config import WorkflowConfig, load_config
 from poststrat.studies.registry import STUDIES

@@ -13,7 +13,7 @@ from poststrat.multilevel import fitting
 from poststrat.multilevel.algebra import blocks, field, layout
 from poststrat.multilevel.algebra.blocks import BlockSystem
 from poststrat.multilevel.algebra.cholesky import Cholesky
-from poststrat.multilevel.algebra.layout import Component
+from poststrat.multilevel.algebra.layout import TermColumn
 from poststrat.multilevel.families import FAMILIES
 from poststrat.multilevel.fitting import Fit
 from poststrat.multilevel.formula.parsing import parse
@@ -148,7 +148,7 @@ def test_averaged_parabolas_remove_most_of_laplaces_error_in_a_variance():
 
 
 def system_of(*codes):
-    return BlockSystem([*map(Component.of, codes)], np.ones((len(codes[0]), 1)))
+    return BlockSystem([*map(TermColumn.of, codes)], np.ones((len(codes[0]), 1)))
 
 
 def test_storage_grows_in_step_with_the_areas():

@@ -15,7 +15,7 @@ from threadpoolctl import ThreadpoolController
 from poststrat.core.columns import Floats, Ints, totals
 from poststrat.core.errors import ConfigError, FitError
 from poststrat.multilevel.algebra.blocks import BlockSystem
-from poststrat.multilevel.algebra.layout import Component, Layout
+from poststrat.multilevel.algebra.layout import Layout, TermColumn
 from poststrat.multilevel.design import check_design, fixed_effects, survey_cells
 from poststrat.multilevel.draws import Draws
 from poststrat.multilevel.formula.parsing import Formula
@@ -138,7 +138,7 @@ class Fit:
     @cached_property
     def information(self) -> Floats:
         """What each cell's answers say of its linear predictor, as a precision."""
-        rows = self.rows.component(Component.of(np.arange(self.cells.count)))
+        rows = self.rows.component(TermColumn.of(np.arange(self.cells.count)))
         squares = 1 if rows.values is None else rows.values**2
         return totals(rows.codes, self.peak.at.weight * squares, self.cells.count)
 

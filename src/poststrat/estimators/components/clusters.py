@@ -14,7 +14,7 @@ from poststrat.estimators.problem.design import Design
 from poststrat.multilevel.formula.terms import Term
 
 
-class Clusters(Component):
+class SamplingClusters(Component):
     inputs, place = ("cluster",), 5
 
     def prepared(self, tables: Tables, area: str) -> Tables:

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from poststrat.core.columns import Floats, Ints, distinct
-from poststrat.multilevel.algebra.layout import Component, Layout
+from poststrat.multilevel.algebra.layout import Layout, TermColumn
 
 # From this many cells, it pays to add up those with the same crossed levels before pairing them.
 MANY_CELLS = 5000
@@ -20,7 +20,7 @@ MANY_CELLS = 5000
 class BlockSystem(Layout):
     """The design of the effects, with a row for each cell."""
 
-    def __init__(self, terms: list[Component], fixed: Floats, field: int | None = None) -> None:
+    def __init__(self, terms: list[TermColumn], fixed: Floats, field: int | None = None) -> None:
         cells, slopes = fixed.shape
         super().__init__(terms, slopes, field)
         self.fixed, self._fixed_columns = fixed, slice(self.border - slopes, self.border)

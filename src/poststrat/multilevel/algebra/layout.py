@@ -28,7 +28,7 @@ class Batch(NamedTuple):
     width: int
 
 
-class Component(NamedTuple):
+class TermColumn(NamedTuple):
     """One column of a random term: each row's level, and what multiplies that level's effect."""
 
     codes: Ints
@@ -37,7 +37,7 @@ class Component(NamedTuple):
     unit: Ints | None = None  # for each level, where the prior ties the levels of a unit together
 
     @classmethod
-    def of(cls, codes: Ints) -> "Component":
+    def of(cls, codes: Ints) -> "TermColumn":
         return cls(codes, int(codes.max()) + 1)
 
 
@@ -47,7 +47,7 @@ class Layout:
     Each area then has a block, and the field's effect comes last in it.
     """
 
-    def __init__(self, terms: list[Component], slopes: int, field: int | None = None) -> None:
+    def __init__(self, terms: list[TermColumn], slopes: int, field: int | None = None) -> None:
         self.sizes = np.array([term.size for term in terms], dtype=np.intp)
         block_of_level = (
             _choose_blocks(terms, self.sizes, slopes) if field is None else _by_area(terms, field)
@@ -79,7 +79,7 @@ def _widths(block: Ints) -> Ints:
     return np.full_like(counts, widest) if widest * len(counts) <= MAX_PADDED_ROWS else counts
 
 
-def _nested_in(outer: Ints, count: int, terms: list[Component]) -> dict[int, Ints]:
+def _nested_in(outer: Ints, count: int, terms: list[TermColumn]) -> dict[int, Ints]:
     """For each term that lies within the `count` levels of `outer`, the block of its levels."""
     nested = {}
     for index, term in enumerate(terms):
@@ -92,13 +92,13 @@ def _nested_in(outer: Ints, count: int, terms: list[Component]) -> dict[int, Int
     return nested
 
 
-def _by_area(terms: list[Component], field: int) -> dict[int, Ints]:
+def _by_area(terms: list[TermColumn], field: int) -> dict[int, Ints]:
     nested = _nested_in(terms[field].codes, 0, terms)
     nested.pop(field, None)
     return nested | {field: np.arange(terms[field].size)}
 
 
-def _choose_blocks(terms: list[Component], sizes: Ints, slopes: int) -> dict[int, Ints]:
+def _choose_blocks(terms: list[TermColumn], sizes: Ints, slopes: int) -> dict[int, Ints]:
     """The cheapest split: for each term to go in the blocks, the block of each of its levels."""
     best: dict[int, Ints] = {}
     least = float(sizes.sum() + slopes) ** 3 / 3

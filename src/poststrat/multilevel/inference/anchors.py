@@ -10,7 +10,7 @@ from scipy.linalg import lapack
 from poststrat.core.columns import Floats, Ints
 from poststrat.multilevel.algebra.field import upper_factor
 from poststrat.multilevel.inference.proposal import Mask
-from poststrat.multilevel.inference.quadratic import QuadraticModel, Solution
+from poststrat.multilevel.inference.quadratic import NormalPosterior, QuadraticModel
 
 
 def crossed_variances(model: QuadraticModel) -> Mask:
@@ -24,7 +24,7 @@ def crossed_variances(model: QuadraticModel) -> Mask:
 class ConditionalPosterior:
     """`points` has a row of parameters for each setting, and the solution is at the first."""
 
-    def __init__(self, solution: Solution, points: Floats) -> None:
+    def __init__(self, solution: NormalPosterior, points: Floats) -> None:
         self.solution, self.points = solution, points
         prior, factor = solution.precision.prior, solution.cholesky.border
         self._local = prior.system.local

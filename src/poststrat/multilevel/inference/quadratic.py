@@ -62,7 +62,7 @@ class QuadraticModel:
             return 0.0, 0.0
         return likelihood.within + float(self.pull @ likelihood.mean), float(self.weight.sum())
 
-    def at(self, parameters: Floats, given: Conditional | None = None) -> "Solution":
+    def at(self, parameters: Floats, given: Conditional | None = None) -> "NormalPosterior":
         prior, pull = given or (self.tails.usual if self.tails else Conditional(self.prior))
         precision = prior.precision(parameters)
         curvature, linear, noise = self.curvature, self.linear, 1.0
@@ -70,7 +70,7 @@ class QuadraticModel:
             noise = parameters[-1]
             curvature, linear = curvature / noise, linear / noise
         cholesky = Cholesky(self.problem.system, curvature, precision)
-        return Solution(
+        return NormalPosterior(
             self, parameters, noise, precision, cholesky, cholesky.forward(linear + pull)
         )
 
@@ -92,7 +92,7 @@ class QuadraticModel:
 
 
 @dataclass(frozen=True)
-class Solution:
+class NormalPosterior:
     """The effects' normal posterior at some parameters."""
 
     model: QuadraticModel

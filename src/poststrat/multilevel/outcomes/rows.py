@@ -8,7 +8,7 @@ from scipy.special import logit
 
 from poststrat.core.columns import Floats, Ints, distinct, totals
 from poststrat.core.errors import DataError
-from poststrat.multilevel.algebra.layout import Component
+from poststrat.multilevel.algebra.layout import TermColumn
 from poststrat.multilevel.outcomes.likelihood import (
     BinomialLikelihood,
     CumulativeLikelihood,
@@ -81,7 +81,7 @@ class Rows:
         ordered = CumulativeLikelihood(at_cuts, overall[1:-1], LEAST_GAP_SHARE * np.diff(cuts))
         return cls(ordered, row_cell, cut, cuts)
 
-    def component(self, of_cells: Component) -> Component:
+    def component(self, of_cells: TermColumn) -> TermColumn:
         if self.loading is not None:
             values = 1 if of_cells.values is None else of_cells.values
             return of_cells._replace(values=self.loading * values)

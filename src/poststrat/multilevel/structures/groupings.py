@@ -6,7 +6,7 @@ import numpy as np
 
 from poststrat.core.columns import Floats, Ints, distinct
 from poststrat.core.errors import ConfigError, FitError
-from poststrat.multilevel.algebra.layout import Component
+from poststrat.multilevel.algebra.layout import TermColumn
 from poststrat.multilevel.design import Cells, column_name, expand, raw_matrix
 from poststrat.multilevel.formula.terms import Term
 from poststrat.multilevel.structures.neighbours import Neighbours
@@ -81,9 +81,9 @@ class Grouping:
     def multipliers(self, cells: Cells) -> Floats:
         return (raw_matrix(self.columns, cells) - self._center) / self._scale
 
-    def components(self) -> list[Component]:
+    def components(self) -> list[TermColumn]:
         values = list(self.multipliers(self._cells).T) if self.term.slopes else [None]
-        return [Component(self.codes, self.count, each, self.unit) for each in values]
+        return [TermColumn(self.codes, self.count, each, self.unit) for each in values]
 
     @cached_property
     def _places(self) -> dict[Label, int]:
