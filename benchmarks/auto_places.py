@@ -2,7 +2,6 @@
 
 import argparse
 import warnings
-from dataclasses import replace
 from unittest.mock import patch
 
 import numpy as np
@@ -10,21 +9,21 @@ import pandas as pd
 from scipy.special import expit
 
 import poststrat
-from poststrat.estimators.methods import defaults as beliefs
+from poststrat.estimators.methods.defaults import usual_priors
 
-STATES, RESPONDENTS, ODD_BY, OTHERS_SD = 50, 33, 1.5, 0.2
+STATES, RESPONDENTS, OUTLIER, OTHERS_SD = 50, 33, 1.5, 0.2
 
 
-def odd_area(seed: int) -> dict[str, float]:
+def outlier(seed: int) -> dict[str, float]:
     rng = np.random.default_rng(seed)
-    truth = expit(np.append(ODD_BY * (-1) ** seed, rng.normal(0, OTHERS_SD, STATES - 1)))
+    truth = expit(np.append(OUTLIER * (-1) ** seed, rng.normal(0, OTHERS_SD, STATES - 1)))
     frame = pd.DataFrame({"state": range(STATES), "n": 1.0})
     survey = frame.loc[frame.index.repeat(RESPONDENTS), ["state"]]
     survey["y"] = rng.binomial(1, truth[survey["state"]])
     table = poststrat.estimate(survey, frame, "y", "state", "auto", poll_error=0, draws=1000)
     errors = 100 * (table["estimate"] - truth).abs()
     covered = table["lower"][0] < truth[0] < table["upper"][0]
-    return {"odd MAE": errors[0], "odd coverage": covered, "others' MAE": errors[1:].mean()}
+    return {"its MAE": errors[0], "its coverage": covered, "others' MAE": errors[1:].mean()}
 
 
 def counties(year: int, size: int, seed: int) -> dict[str, float]:
@@ -55,9 +54,9 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="*", default=[5_000, 50_000])
     options = parser.parse_args()
     warnings.simplefilter("ignore", UserWarning)
-    for name, change in {"Heavy tails": {}, "Normal effects": {"odd_areas": 0}}.items():
-        with patch.object(beliefs, "BELIEFS", replace(beliefs.BELIEFS, **change)):
-            runs = pd.DataFrame(map(odd_area, range(options.runs)))
+    for name, change in {"Heavy tails": {}, "Normal effects": {"outlier_chance": 0}}.items():
+        with patch.dict(vars(usual_priors()), change):
+            runs = pd.DataFrame(map(outlier, range(options.runs)))
         print(name, runs.mean().round(2).to_dict(), flush=True)
     for size in options.sizes:
         runs = pd.DataFrame(counties(year, size, 0) for year in (2016, 2020, 2024))

@@ -5,7 +5,6 @@ Run it in the folder of `validate_elections` and `validate_modern`. It scores th
 
 import warnings
 from contextlib import ExitStack
-from dataclasses import replace
 from unittest.mock import patch
 
 import pandas as pd
@@ -13,9 +12,8 @@ import pandas as pd
 import poststrat
 from poststrat.analysis.planning.plan import ELECTION_RESULTS, STATE_CONTEXT
 from poststrat.analysis.sampling import Sampling
-from poststrat.estimators.components import poll_error
 from poststrat.estimators.components.history import forecast
-from poststrat.estimators.methods import defaults as beliefs
+from poststrat.estimators.methods.defaults import usual_priors
 from poststrat.studies.config import load_config
 from poststrat.studies.elections import OWN_SCHEME
 from poststrat.studies.elections.run import estimate_election, score_elections
@@ -25,17 +23,17 @@ from poststrat.surveys.recoded import Recoded
 SHIPPED = "Nothing"
 LEFT_OUT = {
     SHIPPED: {},
-    "A poll's own error": {"TYPICAL": 0.0},
+    "A poll's own error": {"poll_error": 0.0},
     "Its flattening of the map": {"flattening": 0, "flattening_sd": 1e-6},
-    "The stray that no poll shows": {"hidden_stray": 0},
+    "Change that no poll shows": {"hidden_change": 0},
     "Backtested rules (the last year alone)": {"RULES": forecast.RULES[:1]},
-    "Slopes' share of the stray": {"share_of_slopes": 1e-4},
+    "Slopes' share of the forecast error": {"share_of_slopes": 1e-4},
     "Drift towards composition": {"drift": 0},
-    "Odd areas": {"odd_areas": 0},
+    "Outliers": {"outlier_chance": 0},
     "Composition, without history": {"composition_slope": 0, "composition_sd": 1e-6},
 }
 OTHER_VALUES = {
-    "stray_factor": [0.65, 1.1],
+    "forecast_error_factor": [0.65, 1.1],
     "share_of_slopes": [0.5, 0.9],
     "drift": [0.15],
     "flattening": [0.1, 0.3],
@@ -79,14 +77,13 @@ def modern_scores() -> pd.DataFrame:
 def scores_under(changes: dict[str, object]) -> pd.DataFrame:
     with ExitStack() as stack:
         # A forecast from 1968 alone runs against the poll of 1972, and would be refused.
-        stack.enter_context(patch("poststrat.estimators.problem.evidence.refuse_reversed_history"))
+        stack.enter_context(
+            patch("poststrat.estimators.components.history.refuse_reversed_history")
+        )
         if "RULES" in changes:
             stack.enter_context(patch.multiple(forecast, **changes))
-        elif "TYPICAL" in changes:
-            stack.enter_context(patch.multiple(poll_error, **changes))
         else:
-            changed = replace(beliefs.BELIEFS, **changes)
-            stack.enter_context(patch.object(beliefs, "BELIEFS", changed))
+            stack.enter_context(patch.dict(vars(usual_priors()), changes))
         scores = pd.concat([early_scores(), modern_scores()]).query("method == 'auto'")
     measures = ["mae", "mae_previous", "coverage"]
     return 100 * scores.groupby(["test", "year", "survey"])[measures].mean()

@@ -56,8 +56,8 @@ FACTORS = {
 EXCLUDED = [
     # It is each group's own mean, with no model to correct a sample or to reach past it.
     ("method=direct", "waves=3 firms=4 projected=yes poll_error=stated weights=by_area"),
-    # Only `auto` reads a history, which holds one number for an area.
-    ("history=yes", " ".join(f"method={x}" for x in FACTORS["method"] if x != "auto")),
+    # A history sets priors, and holds one number for an area.
+    ("history=yes", "method=direct method=srp"),
     ("history=yes", "answer=ordered answer=polarised answer=unordered"),
 ]
 LEAST_COVERAGE, MOST_RELATIVE_ERROR = 0.8, 1.1

@@ -14,8 +14,8 @@ from scipy.special import expit, logit
 from poststrat import DataError, calibrate, estimate_draws
 from poststrat.core.counts import people_counts
 from poststrat.core.missing_codes import likely_answer_codes, refuse_missing_codes
-from poststrat.estimators.estimate import make_request
-from poststrat.estimators.problem.checks import admit
+from poststrat.estimators.problem.posing import pose
+from poststrat.estimators.spec import Spec
 from poststrat.frames.double_counting import refuse_double_counting
 
 DEMOGRAPHICS = ["race", "sex", "age", "educ"]
@@ -37,11 +37,11 @@ def both_ways(case, survey, frame, question, year, kind, results):
         table = results.assign(value=value)
         if kind == "known":
             table = table[["state", "value"]].rename(columns={"value": question})
-        request = make_request(
-            survey, frame, question, "state", "auto", demographics=DEMOGRAPHICS, year=year,
+        spec = Spec.of(
+            outcome=question, area="state", method="auto", demographics=DEMOGRAPHICS, year=year,
             weights="weight" if "weight" in survey else None, **{kind: table},
         )  # fmt: skip
-        refusals[case, side].append(refuses(admit, request))
+        refusals[case, side].append(refuses(pose, spec, survey, frame))
 
 
 def elections():

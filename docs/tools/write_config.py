@@ -1,4 +1,4 @@
-"""Write the keys of docs/reference/config.md from the settings that validate a config."""
+"""Write the config's keys, and the options that do not go together, into the reference."""
 
 import json
 from collections.abc import Iterator
@@ -9,10 +9,12 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
+from poststrat.estimators.limits import LIMITS
 from poststrat.studies.config import WorkflowConfig
 from poststrat.studies.registry import STUDIES
 
 PAGE = TOP / "docs/reference/config.md"
+LIMITS_PAGE = TOP / "docs/reference/checks.md"
 SHIPPED = [*STUDIES, "demo"]  # the sections that few users change
 LONGEST_DEFAULT = 60
 
@@ -76,5 +78,15 @@ def page() -> str:
     return filled(PAGE, {"keys": "\n\n".join(own), "studies": "\n\n".join(studies)})
 
 
+def limits_page() -> str:
+    rows = (
+        [", ".join(f"`{x}`" for x in each.options), each.case, result, each.reason]
+        for each in LIMITS
+        for result in ["Refused" if each.is_error else "Unused"]
+    )
+    return filled(LIMITS_PAGE, {"limits": table(["Option", "With", "Is", "Why"], rows)})
+
+
 if __name__ == "__main__":
+    LIMITS_PAGE.write_text(limits_page(), encoding="utf-8")
     PAGE.write_text(page(), encoding="utf-8")

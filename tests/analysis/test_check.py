@@ -92,7 +92,6 @@ KNOWN = "[mrp]\n    known: {question: abortion, results: results.csv}"
         (HISTORY, "TX,1900,55", "results.csv has 55. Give shares"),
         (HISTORY, "TX,2050,0.5", r"results.csv has no results before \d{4}.*2050"),
         (KNOWN, "TX,2050,0.5", r"results.csv has no results for \d{4}.*2050"),
-        (HISTORY.replace("auto", "mrp"), "TX,1900,0.5", "history would be ignored by 'mrp'"),
         ("[direct, cmrp, mrp_ml]\n    by: [stratum]", None, "'mrp_ml' has no term"),
     ],
 )
@@ -102,6 +101,16 @@ def test_results_and_methods_are_checked(setting, row, message):
         Path("results.csv").write_text(f"state,year,value\n{row}\n")
     (problem,) = CliRunner().invoke(main, "check").stderr.split("Problem: ")[1:]
     assert re.search(message, problem)
+
+
+@pytest.mark.parametrize(("methods", "warnings"), [("srp, direct", 1), ("srp, mrp", 0)])
+def test_a_setting_that_no_method_uses_gets_one_warning(methods, warnings):
+    edit(CONFIG, "[cmrp, auto]", HISTORY.replace("auto", methods))
+    areas = pd.read_csv("data/synthetic_context.csv")
+    areas.assign(year=1900, value=1 - areas["church"]).to_csv("results.csv", index=False)
+    result = CliRunner().invoke(main, "check")
+    assert result.exit_code == 0, result.output
+    assert result.output.count("history goes unused") == warnings
 
 
 OWN_FRAME = "{file: data/synthetic_frame.csv}"

@@ -17,6 +17,12 @@ def test_the_config_reference_is_up_to_date():
     assert re.search(r"\| `inference` \|.*One of `posterior`, `ml`\. \| `posterior` \|", page)
 
 
+def test_the_table_of_limits_is_up_to_date():
+    page = write_config.limits_page()
+    assert page == write_config.LIMITS_PAGE.read_text(), "Run `make reference`."
+    assert "| `priors` | `inference='ml'` | Refused |" in page
+
+
 def test_each_target_and_study_has_its_place():
     config, results = (
         (WORKFLOW_DIR / f"docs/{x}.md").read_text() for x in ("reference/config", "results")

@@ -14,9 +14,9 @@ from poststrat.charts.areas import plural
 from poststrat.core.settings import Settings, SettingsFile, load
 from poststrat.estimators.methods.catalogue import DIRECT
 from poststrat.estimators.problem.unsampled import unsampled_note
+from poststrat.multilevel.families import family_named
 
 OWN = "own"
-_MEANS = ("gaussian", "scale")
 # Beyond these, a fit gets a caution.
 MOST_LEFT_OUT, FEWEST_EFFECTIVE, LEAST_TRUST = 0.1, 30, 0.5
 
@@ -109,7 +109,7 @@ class FitSummary:
 
     @property
     def is_share(self) -> bool:
-        return self.first("family") not in _MEANS
+        return family_named(self.first("family", "binomial")).are_shares
 
     @property
     def level(self) -> float:
@@ -165,9 +165,9 @@ class FitSummary:
             yield f"Cross-validation put {blend}."
         if (trust := self.each("history_trust")) and min(trust) >= LEAST_TRUST:
             yield "The earlier results predicted one another well enough to lean on."
-            if self.is_share and (stray := self.first("history_stray")):
+            if self.is_share and (error := self.first("history_stray")):
                 # It is in logits, and near one half a logit is 25 points.
-                yield f"Their forecasts were typically off by about {25 * stray:.1f} points."
+                yield f"Their forecasts were typically off by about {25 * error:.1f} points."
         if self.record.get("contradicted") == [] and self.is_model:
             yield "No area with enough respondents to tell contradicts its estimate."
 

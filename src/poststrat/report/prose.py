@@ -5,16 +5,9 @@ from importlib.metadata import version
 
 from poststrat.analysis.running.findings import Census
 from poststrat.charts.areas import Atlas, plural
+from poststrat.multilevel.families import family_named
 from poststrat.multilevel.formula.parsing import parse
 from poststrat.report.fits import FitSummary, series, wording
-
-_REGRESSIONS = {
-    "binomial": "logistic",
-    "ordinal": "ordinal logistic",
-    "categorical": "multinomial logistic",
-    "gaussian": "linear",
-    "scale": "ordinal logistic",
-}
 
 
 def has_poll_error(fit: FitSummary) -> bool:
@@ -152,7 +145,7 @@ def _sentences(question: str, fit: FitSummary) -> Iterator[str]:
 
 def _model(fit: FitSummary) -> Iterator[str]:
     parts, derived = _terms(fit)
-    regression = _REGRESSIONS[fit.first("family")]
+    regression = family_named(fit.first("family")).regression
     if fit.each("choices"):
         regression = "logistic"
         yield "Each choice among the categories had its own model, and the shares sum to one."

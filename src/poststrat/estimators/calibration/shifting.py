@@ -1,12 +1,14 @@
 """Correcting estimates with results that are known by area."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from poststrat.core.columns import Floats, Ints, distinct, factor, require
 from poststrat.core.errors import ConfigError
+from poststrat.estimators.methods.logit_shift import logit_shifts
 from poststrat.estimators.problem.area_means import Means
 from poststrat.estimators.problem.evidence import Evidence
 from poststrat.estimators.problem.reversal import refuse_reversed_known
@@ -93,10 +95,9 @@ def shifted_to(estimates: Estimates, keys: list[str], targets: Floats) -> Estima
 def _shifted(values: Floats, weights: Floats, target: Floats, family: Family) -> Floats:
     if not family.are_shares or len(values) == 1:
         return np.asarray(values - np.average(values, 0, weights) + target)
-    logits, low, high = family.link(values), np.full(values.shape[1], -50.0), 50.0
-    for step in high / 2.0 ** np.arange(50):
-        low += step * (np.average(family.inverse(logits + low + step), 0, weights) < target)
-    return family.inverse(logits + low)
+    logits, group = family.link(values), np.zeros(len(values), int)
+    average = partial(np.average, axis=0, weights=weights, keepdims=True)
+    return family.inverse(logits + logit_shifts(logits, group, average, target[None], family))
 
 
 def added_up(estimates: Estimates, by: list[str]) -> Estimates:

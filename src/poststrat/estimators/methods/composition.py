@@ -2,19 +2,19 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from poststrat.core.columns import Floats, Ints, distinct, totals
+from poststrat.estimators.methods.logit_shift import logit_shifts
 from poststrat.estimators.results.groups import Groups
 from poststrat.multilevel.draws import Draws
 from poststrat.multilevel.families import BINOMIAL, GAUSSIAN, Family
 from poststrat.multilevel.fitting import Fit, one_thread
 from poststrat.multilevel.prediction.cells import CellPredictions
 from poststrat.multilevel.prediction.frame_effects import FrameEffects
-
-NEWTON_STEPS, LONGEST_STEP, TOLERANCE = 30, 1.0, 1e-5
 
 
 @dataclass(frozen=True)
@@ -84,15 +84,6 @@ class Composition:
 
     def offsets(self, linear: Floats, wanted: Floats, group: Ints | None = None) -> Floats:
         """What to add in each area, or in each `group` of them, to give the areas these means."""
-        family, area = self.family, self.area if group is None else group[self.area]
-        target = family.link(self.means(wanted[self.area], area))
-        offsets = np.zeros(len(target))
-        for _ in range(NEWTON_STEPS):
-            values = family.inverse(linear + offsets[area])
-            means = self.means(values, area)
-            slope = self.means(family.variance(values), area) / family.variance(means)
-            step = (target - family.link(means)) / slope
-            offsets += step.clip(-LONGEST_STEP, LONGEST_STEP) if family.are_shares else step
-            if np.abs(step).max() < TOLERANCE * (np.ptp(target) or 1):
-                break
-        return offsets
+        area = self.area if group is None else group[self.area]
+        average = partial(self.means, area=area)
+        return logit_shifts(linear, area, average, average(wanted[self.area]), self.family)

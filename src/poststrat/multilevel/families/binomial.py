@@ -19,7 +19,7 @@ _LEAST_SHARE = 1e-9
 
 @offered
 class Binomial(Family):
-    name, are_shares = "binomial", True
+    name, regression, are_shares = "binomial", "logistic", True
 
     def check(self, name: str, answers: Floats, values: Floats) -> None:
         if len(other := np.setdiff1d(values, [0, 1])):

@@ -21,7 +21,7 @@ MOST_CATEGORIES = 30
 
 @offered
 class Categorical(Binomial):
-    name, has_categories = "categorical", True
+    name, regression, has_categories = "categorical", "multinomial logistic", True
     form: Form = "separate"
     textbook_form: Form = "separate"
     stacked_form: Form = "separate"
@@ -42,7 +42,7 @@ class Categorical(Binomial):
 
 @offered
 class Ordinal(Categorical):
-    name, is_ordered = "ordinal", True
+    name, regression, is_ordered = "ordinal", "ordinal logistic", True
     form: Form = "sequential"
     textbook_form: Form = "whole"
 
@@ -60,7 +60,7 @@ class Ordinal(Categorical):
 class Scale(Gaussian):
     """Its answers are ordered, and their mean is wanted."""
 
-    name, is_logistic, is_ordered = "scale", True, True
+    name, regression, is_logistic, is_ordered = "scale", Ordinal.regression, True, True
     logit_unit, prior_looseness = 1.0, 1.0
 
     def check(self, name: str, answers: Floats, values: Floats) -> None:

@@ -26,6 +26,7 @@ def offered(kind: Kind) -> Kind:
 
 class Family(ABC):
     name: str
+    regression: str  # what a paper calls its textbook model
     are_shares: bool  # whether estimates lie from 0 to 1
     is_logistic = True  # whether its effects are in logits
     is_ordered = False  # whether they shift a row of categories

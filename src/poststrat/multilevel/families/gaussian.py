@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @offered
 class Gaussian(Family):
-    name, are_shares, is_logistic = "gaussian", False, False
+    name, regression, are_shares, is_logistic = "gaussian", "linear", False, False
     # Near one half, a logit is half a standard deviation of the outcome.
     logit_unit, prior_looseness = 0.5, 2.0
     form: Form = "fractional"
