@@ -1,1 +1,1 @@
-"""Multilevel models with random intercepts, by maximum likelihood or as a posterior."""
+"""Multilevel models are fitted here, by maximum likelihood or as a posterior."""

@@ -1,4 +1,4 @@
-"""From a formula and a table to distinct cells, fixed-effect columns and random-effect levels."""
+"""A formula and a table give distinct cells, fixed-effect columns and random-effect levels."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ Column = tuple[tuple[str, str | None], ...]
 
 @dataclass(frozen=True)
 class Cells:
-    """The distinct combinations of predictors in a table, in an order that ignores its own."""
+    """Cells are a table's distinct combinations of predictors, in an order that ignores its own."""
 
     of_row: Ints
     count: int
@@ -31,28 +31,28 @@ class Cells:
     numeric: dict[str, Floats]
 
     def take(self, cells: Ints) -> "Cells":
-        """Some cells, as a table of their own."""
+        """Return some cells, as a table of their own."""
         count = len(cells)
         factors = {name: Factor(f.codes[cells], f.labels) for name, f in self.factors.items()}
         numeric = {name: column[cells] for name, column in self.numeric.items()}
         return Cells(np.arange(count), count, factors, numeric)
 
     def without(self, names: Collection[str]) -> "Cells":
-        """The same table, collapsed over some factors too."""
+        """Return these cells, collapsed over the named factors too."""
         factors = {name: levels for name, levels in self.factors.items() if name not in names}
         return self.recoded(factors)
 
     def recoded(self, factors: dict[str, Factor]) -> "Cells":
-        """The same table, given other factors for these cells."""
+        """Return these cells with other factors, merging those that are then alike."""
         merged = _collapsed(factors, self.numeric, self.count)
         return replace(merged, of_row=merged.of_row[self.of_row])
 
     def levels(self, term: Interaction) -> tuple[Ints, Ints]:
-        """Each cell's level of a term, and one cell of each level."""
+        """Return each cell's level of a term, and one cell of each level."""
         return distinct([self.factors[name].codes for name in term], self.count)
 
     def combinations(self, names: Iterable[str], *codes: Ints) -> tuple[Ints, Ints]:
-        """`levels`, for any columns and further codes."""
+        """Number the combinations of any columns and further codes, as `levels` does for a term."""
         columns = [
             pd.factorize(self.numeric[x])[0] if x in self.numeric else self.factors[x].codes
             for x in names
@@ -60,7 +60,7 @@ class Cells:
         return distinct([*columns, *codes], self.count)
 
     def labels(self, term: Interaction, cells: Ints) -> list[tuple[str, ...]]:
-        """The names of the levels that some cells have."""
+        """Return the names of the levels that some cells have."""
         factors = [self.factors[name] for name in term]
         names = ([f.labels[code] for code in f.codes[cells].tolist()] for f in factors)
         return list(zip(*names, strict=True))
@@ -118,7 +118,7 @@ def _is_categorical(survey: pd.DataFrame, name: str) -> bool:
 
 @dataclass(frozen=True)
 class FixedEffects:
-    """The fixed-effect columns, and how they were standardised on the survey."""
+    """This holds the fixed-effect columns, and how they were standardised on the survey."""
 
     columns: list[Column]
     center: Floats
@@ -130,7 +130,7 @@ class FixedEffects:
         return [column_name(column) for column in self.columns]
 
     def by_names(self) -> list[tuple[Ints, list[str]]]:
-        """The places of the columns that read the same columns of a table, with their names."""
+        """Group the fixed effects by the table columns that they read, with places and names."""
         names = [tuple(name for name, _ in column) for column in self.columns]
         return [(np.flatnonzero([x == own for x in names]), [*own]) for own in dict.fromkeys(names)]
 
@@ -138,7 +138,7 @@ class FixedEffects:
         return (raw_matrix(self.columns, cells) - self.center) @ self.transform
 
     def original_units(self, coefficients: Floats) -> Floats:
-        """Coefficients of the columns as the user gave them."""
+        """Convert coefficients to the units of the columns as the user gave them."""
         raw = self.transform @ coefficients
         if () in self.columns:
             raw[0] -= self.center @ raw
@@ -182,7 +182,7 @@ def fixed_effects(formula: Formula, cells: Cells, size: Floats) -> FixedEffects:
 
 
 def _net_of_parts(columns: list[Column], matrix: Floats, size: Floats) -> Floats:
-    """A change of basis that frees each interaction from the terms that it contains.
+    """Return a change of basis that makes each interaction orthogonal to the terms within it.
 
     Without it, year:race is nearly race itself, and the prior would flatten what differs.
     """
@@ -199,7 +199,7 @@ def _net_of_parts(columns: list[Column], matrix: Floats, size: Floats) -> Floats
 
 
 def expand(intercept: bool, terms: Iterable[Interaction], cells: Cells) -> list[Column]:
-    """R's treatment contrasts: a factor loses its first level where the model already spans it."""
+    """Apply R's treatment contrasts: a factor loses its first level where the model spans it."""
     columns: list[Column] = [()] if intercept else []
     spanned: set[frozenset[str]] = {frozenset()} if intercept else set()
     for term in terms:

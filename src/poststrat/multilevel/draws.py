@@ -1,4 +1,4 @@
-"""Values of a model's effects and covariances, on the standardised scale that it is fitted on."""
+"""A model's effects and covariances are held on the standardised scale that it is fitted on."""
 
 from dataclasses import dataclass, field
 
@@ -9,7 +9,7 @@ from poststrat.core.columns import Floats
 
 @dataclass(frozen=True)
 class Draws:
-    """A posterior's draws, or a single value. Draws run along the last axis of the effects."""
+    """This holds a posterior's draws, or one value. Draws run along the effects' last axis."""
 
     terms: list[np.ndarray]  # for each, columns x levels x draws
     fixed: Floats  # columns x draws
@@ -23,6 +23,6 @@ class Draws:
         return int(self.fixed.shape[1])
 
     def variances(self, terms: list[int]) -> Floats:
-        """Terms x draws. Slopes count at the mean square of their columns, which is one."""
+        """Return variances as terms x draws. Slopes count at their columns' mean square of one."""
         sums = [(self.factors[term] ** 2).sum(axis=(1, 2)) for term in terms]
         return np.array(sums).reshape(len(terms), self.count)

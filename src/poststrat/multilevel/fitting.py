@@ -1,4 +1,4 @@
-"""Fitting a formula to a survey."""
+"""A formula is fitted to a survey here."""
 
 import sys
 from collections.abc import Collection, Iterator
@@ -44,19 +44,19 @@ LARGEST_DENSE_MAP = 100  # areas; a larger map is factored as the sparse matrix 
 
 @cache
 def _thread_pools(with_learners: bool) -> ThreadpoolController:
-    """Finding the loaded libraries is slow, and needs repeating once the learners bring theirs."""
+    """Find the loaded thread pools. That is slow, so it is repeated only once learners load."""
     return ThreadpoolController()
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """Threads slow matrices this small, and would make the last digits depend on the cores."""
+    """Use one thread: more would slow small matrices, and make last digits depend on the cores."""
     with _thread_pools("sklearn" in sys.modules).limit(limits=1):
         yield
 
 
 class Fit:
-    """A model of a survey. Each of its answers is worked out when it is first asked for."""
+    """This is a model of a survey. Each of its results is computed when it is first asked for."""
 
     def __init__(
         self,
@@ -120,30 +120,30 @@ class Fit:
         return own_seed(self._given_seed, self.response, self.cells.of_row)
 
     def terms_with(self, names: Collection[str]) -> list[int]:
-        """The places of the random terms whose groups hold any of these columns."""
+        """Return the places of the random terms whose groups hold any of these columns."""
         return [k for k, term in enumerate(self.formula.random) if set(term.group) & set(names)]
 
     def _follows(self, index: int) -> int | None:
-        """The first term of this one's pool, if that is another."""
+        """Return the first term of this term's pool, or None if there is no earlier one."""
         pools = [term.pool for term in self.formula.random]
         first = pools.index(pools[index])
         return first if pools[index] and first < index else None
 
     @property
     def deviations(self) -> list[tuple[int, int]]:
-        """The term and the column of each standard deviation, in the order of their priors."""
+        """This lists the term and column of each standard deviation, in their priors' order."""
         own = (k for k in range(len(self.groupings)) if self._follows(k) is None)
         return [(term, column) for term in own for column in range(self.groupings[term].width)]
 
     @cached_property
     def information(self) -> Floats:
-        """What each cell's answers say of its linear predictor, as a precision."""
+        """This is the Fisher information in each cell's answers about its linear predictor."""
         rows = self.rows.component(TermColumn.of(np.arange(self.cells.count)))
         squares = 1 if rows.values is None else rows.values**2
         return totals(rows.codes, self.peak.at.weight * squares, self.cells.count)
 
     def variant(self, priors: Priors, offset: Floats | None = None) -> "Fit":
-        """The same cells under other priors. `offset` is in the fit, but in no prediction."""
+        """Return this fit under other priors. `offset` is in the fit, but in no prediction."""
         other = copy(self)
         for fitted in ("prior", "peak", "draws", "information"):
             vars(other).pop(fitted, None)
@@ -165,7 +165,7 @@ class Fit:
 
     @cached_property
     def optimum(self) -> Point:
-        """The maximum of the likelihood."""
+        """This is the maximum of the likelihood."""
         with one_thread():
             prior = self._effect_prior(BlockSystem(self._components, self._matrix[:, :0]), None)
             level = (
@@ -181,7 +181,7 @@ class Fit:
 
     @cached_property
     def system(self) -> BlockSystem:
-        """The layout of the fixed and random effects together."""
+        """This is the layout of the fixed and random effects together."""
         return BlockSystem(self._components, self._matrix, self._field)
 
     @cached_property
@@ -207,18 +207,18 @@ class Fit:
         return self._matrix @ self._prior_means()
 
     def peak_of(self, likelihood: Likelihood) -> Mode:
-        """The peak for other answers in the same cells. It owes nothing to this fit's own."""
+        """Find the posterior mode for other answers in the same cells, from a fresh start."""
         with one_thread():
             return find_peak(LatentModel(self.prior, likelihood.shifted(self.offset_of_priors)))
 
     @cached_property
     def peak(self) -> Mode:
-        """The posterior at the most probable parameters, less the effects' prior means."""
+        """This is the posterior at the most probable parameters, less the effects' prior means."""
         return self.peak_of(self.likelihood)
 
     @cached_property
     def posterior(self) -> "Fit":
-        """The fit that gives the intervals. ML's own would take the variances as known."""
+        """This is the fit that gives the intervals. ML's own would take the variances as known."""
         if not self.is_ml:
             return self
         return Fit(self.formula, self.response, "posterior", self.draw_count, self._given_seed)
@@ -235,17 +235,17 @@ class Fit:
 
     @cached_property
     def estimate(self) -> Draws:
-        """The ML estimates and conditional modes."""
+        """These are the maximum-likelihood estimates and the conditional modes."""
         mode = self.optimum.mode
         return self.values_at(mode, mode.effects, self.optimum.coefficients)
 
     def at_peak(self, peak: Mode | None = None) -> Draws:
-        """The effects' mean at the most probable parameters."""
+        """Return the effects' mean at the most probable parameters."""
         peak = peak or self.peak
         return self.values_at(peak, peak.mean, self._prior_means())
 
     def values_at(self, mode: Mode, effects: Floats, coefficients: Floats) -> Draws:
-        """`coefficients` are added to any that the mode's system holds."""
+        """Return effects as one draw, adding `coefficients` to any that the mode's system holds."""
         prior = mode.problem.prior
         ordered = effects[_in_order(prior), None]
         return self._values(prior, ordered, coefficients, mode.parameters[None])
@@ -269,12 +269,12 @@ class Fit:
         return Draws(shaped, fixed, cuts, prior.factors(parameters), residual)
 
     def diagnostics(self) -> dict[str, float | str]:
-        """Which sampler gave the posterior, and its effective size. Empty for ML."""
+        """Return which sampler gave the posterior and its effective size, or nothing for ML."""
         return {} if self.is_ml else dict(self.draws.diagnostics)
 
 
 def _in_order(prior: EffectPrior) -> Ints:
-    """The slots of each term's columns in turn, and then those of the fixed effects."""
+    """Return the slots of each term's columns in turn, and then those of the fixed effects."""
     fixed = np.arange(prior.system.size)[prior.system.fixed_slots]
     return np.concatenate([*(slots.T.ravel() for slots in prior.slots), fixed])
 

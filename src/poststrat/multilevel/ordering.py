@@ -1,4 +1,4 @@
-"""An order of levels that follows from the data, so that renaming them changes no random step."""
+"""Levels are ordered by the data, so that renaming them changes no random step."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -15,7 +15,7 @@ Hashes = NDArray[np.uint64]
 
 
 def in_data_order(cells: Cells, response: Response, kept: Sequence[str] = ()) -> Cells:
-    """The same cells, with levels ordered by who is in them, and then by what they answered.
+    """Return the cells with levels ordered by who is in them, and then by what they answered.
 
     Levels that still tie cannot be told apart by the data. The `kept` factors stay as they are.
     """
@@ -40,7 +40,7 @@ def in_data_order(cells: Cells, response: Response, kept: Sequence[str] = ()) ->
 
 
 def own_seed(seed: int, response: Response, cell: Ints) -> int:
-    """A seed for these answers alone, so that the draws of separate fits are independent.
+    """Return a seed for these answers alone, so that the draws of separate fits are independent.
 
     It owes nothing to the order of rows, the names of levels or the answers' units.
     """
@@ -51,7 +51,7 @@ def own_seed(seed: int, response: Response, cell: Ints) -> int:
 
 
 def population_ranks(cells: Cells, people: Floats) -> Callable[[str], Ints]:
-    """For a factor of a frame, its levels' places by population, and then by covariates."""
+    """Return a function that ranks a factor's levels by population, and then by covariates."""
 
     @cache
     def ranks(name: str) -> Ints:
@@ -63,7 +63,7 @@ def population_ranks(cells: Cells, people: Floats) -> Callable[[str], Ints]:
 
 
 def _unitless(values: Floats) -> Floats:
-    """Rounded, so that the last bits, which differ with the units, break no tie."""
+    """Rescale and round values, so that last bits, which differ with the units, break no tie."""
     values = values - values.min()
     return np.asarray((values / (values.max() or 1)).round(7))
 
@@ -76,7 +76,7 @@ def _hashed(columns: Sequence[np.ndarray]) -> Hashes:
 
 
 def _signatures(cells: Cells, of_cell: Hashes) -> dict[str, Hashes]:
-    """A hash of each level's cells, and of the other levels that those cells have."""
+    """Return a hash of each level's cells, and of the other levels that those cells have."""
 
     def of_levels(hashes: Hashes) -> dict[str, Hashes]:
         sums = {name: np.zeros(len(x.labels), np.uint64) for name, x in cells.factors.items()}

@@ -1,4 +1,4 @@
-"""A fit's parameters and effects by name, in the units of the survey's own columns."""
+"""A fit's parameters and effects are named here, in the units of the survey's own columns."""
 
 from itertools import pairwise
 
@@ -13,7 +13,7 @@ Named = dict[str, Floats]  # with a value for each draw
 
 
 def coefficients(fit: Fit, values: Draws) -> Named:
-    """The fixed effects; for an ordered outcome, the cuts take the intercept's place."""
+    """Return the fixed effects; for an ordered outcome, the cuts take the intercept's place."""
     fixed = fit.fixed.original_units(values.fixed) * fit.likelihood.scale
     if fit.formula.intercept:
         fixed[0] += fit.likelihood.center
@@ -31,7 +31,7 @@ def _covariances(fit: Fit, values: Draws, term: int) -> Floats:
 
 
 def deviations(fit: Fit, values: Draws) -> Named:
-    """The standard deviation of each column of each term, and of a continuous outcome's error."""
+    """Return the standard deviation of each term's columns, and of a continuous outcome's error."""
     named: Named = {}
     for index, grouping in enumerate(fit.groupings):
         variances = _covariances(fit, values, index).diagonal(0, 1, 2).T
@@ -59,6 +59,6 @@ def parameters(fit: Fit, values: Draws) -> Named:
 
 
 def effects(fit: Fit, values: Draws, term: int) -> np.ndarray:
-    """Columns x levels x draws."""
+    """Return a term's effects in the survey's own units, as columns x levels x draws."""
     matrix = fit.groupings[term].to_own_units * fit.likelihood.scale
     return np.tensordot(matrix.astype(values.terms[term].dtype), values.terms[term], 1)

@@ -1,4 +1,4 @@
-"""Survey weights, less what a model already allows for.
+"""Survey weights are stripped of what a model already allows for.
 
 A weight that follows from the predictors corrects nothing, since the model conditions on them and
 the frame restores their shares; it only throws interviews away. So each weight is divided by what
@@ -16,7 +16,7 @@ from poststrat.multilevel.fitting import Fit
 from poststrat.multilevel.formula.parsing import CLUSTER_WEIGHT, Formula
 from poststrat.multilevel.outcomes.response import Response
 
-# Added to the variance of the standardised log weights, which the predictors may explain exactly.
+# This is added to the standardised log weights' variance, which predictors may explain exactly.
 LEAST_UNEXPLAINED = 1e-4
 # Clusters' weights that vary less than this, as a share of their mean, could correct little.
 LEAST_CLUSTER_VARIATION = 0.05
@@ -26,7 +26,7 @@ FEWEST_FOR_OWN_SCALE = 50
 
 @dataclass(frozen=True)
 class Weighted:
-    """A model and its response. `across_clusters` suits a learner with no effects of clusters."""
+    """This holds a model and its response. `across_clusters` suits a learner without clusters."""
 
     formula: Formula
     response: Response
@@ -43,7 +43,7 @@ def net_of_predictors(
     """
     if not np.ptp(response.weight):
         return Weighted(formula, response, response.weight)
-    # Rounded, or weights in other units would differ in their last bits and so seem to vary.
+    # Without rounding, weights in other units would differ in their last bits and seem to vary.
     logs = np.log(response.weight / response.weight.max()).round(10)
     fit = _fit_of(logs, formula, response)
     effects = fit.peak.mean
@@ -69,7 +69,7 @@ def net_of_predictors(
 
 
 def cluster_weight_error(fit: Fit, cluster_terms: list[int]) -> Floats:
-    """Draws of the error from knowing that weighted mean only for the sampled clusters."""
+    """Draw the error from knowing the mean cluster weight only for the sampled clusters."""
     values = fit.cells.numeric[CLUSTER_WEIGHT]
     people = fit.size * (1 + values)
     cluster = fit.groupings[cluster_terms[0]].codes
@@ -81,7 +81,7 @@ def cluster_weight_error(fit: Fit, cluster_terms: list[int]) -> Floats:
 
 
 def _fit_of(logs: Floats, formula: Formula, response: Response) -> Fit:
-    """The model's terms, with the log weights as the outcome."""
+    """Fit the model's terms, with the log weights as the outcome."""
     of_weights = Response(
         response.rows, GAUSSIAN, logs * response.respondents, response.respondents,
         np.ones(len(logs)), 0.0,
@@ -91,7 +91,7 @@ def _fit_of(logs: Floats, formula: Formula, response: Response) -> Fit:
 
 
 def _effective(weight: Floats, fit: Fit, nuisance: Collection[str]) -> Floats:
-    """Scaled to sum to Kish's effective size, firm by firm, so each counts for what it knows."""
+    """Scale weights to Kish's effective size firm by firm, so each counts for its information."""
     people, cells = fit.response.respondents, fit.cells
     firm = distinct([cells.factors[name].codes for name in nuisance], cells.count)[0][cells.of_row]
     firm = np.where(np.bincount(firm, people)[firm] < FEWEST_FOR_OWN_SCALE, 0, firm + 1)

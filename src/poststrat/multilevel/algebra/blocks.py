@@ -1,4 +1,4 @@
-"""Linear algebra for the Hessian of the effects, in time linear in the number of areas.
+"""The Hessian of the effects is stored in blocks, so that time is linear in the number of areas.
 
 The upper triangle is stored flat: the border's columns, row by row, and then the blocks.
 
@@ -18,7 +18,7 @@ MANY_CELLS = 5000
 
 
 class BlockSystem(Layout):
-    """The design of the effects, with a row for each cell."""
+    """This is the design matrix of the effects, with a row for each cell."""
 
     def __init__(self, terms: list[TermColumn], fixed: Floats, field: int | None = None) -> None:
         cells, slopes = fixed.shape
@@ -38,7 +38,7 @@ class BlockSystem(Layout):
         self.design = _fixed_width_rows(values, slot, self.size)
         self.design_transposed = self.design.T
 
-        # Where a slot's row starts within its own block, or within G, and its column there.
+        # These give where a slot's row starts in its own block, or in G, and its column there.
         start = np.arange(self.size, dtype=np.int32) * self.border
         column = np.arange(-self.local, self.border, dtype=np.int32)
         for rows, entries, width in self.batches:
@@ -48,7 +48,7 @@ class BlockSystem(Layout):
         self.diagonal = (start + column).astype(np.intp)
 
         def pairs(rows: Ints | slice, first: Ints, second: Ints) -> sparse.csr_array:
-            """For some rows, the entries that their pairs of terms add to."""
+            """Return the stored entries that some rows' pairs of terms add to."""
             nested, own = self.nested_terms, slot[rows]
             starts = np.hstack([own * np.int32(self.border), start[own[:, :nested]]])
             entry = starts.take(first + own.shape[1] * (second < nested), 1)
@@ -72,7 +72,7 @@ class BlockSystem(Layout):
         self._pairs_transposed = self._pairs.T
 
     def entry(self, first: Ints, second: Ints) -> Ints:
-        """Where pairs of slots are stored, if both are in one block or both in the border."""
+        """Return where pairs of slots are stored, if both are in one block or in the border."""
         low, high = np.minimum(first, second), np.maximum(first, second)
         return np.asarray(self._start[low] + self._column[high], np.intp)
 
@@ -80,7 +80,7 @@ class BlockSystem(Layout):
         return stored[: self.size * self.border].reshape(self.size, self.border)
 
     def curvature(self, weight: Floats) -> Floats:
-        """A'WA in the stored form."""
+        """Return A'WA in the stored form, for the design A and the cells' weights W."""
         stored: Floats = self._pairs_transposed @ weight
         if self._crossed:
             kind, pairs = self._crossed
@@ -91,7 +91,7 @@ class BlockSystem(Layout):
         return stored
 
     def leverage(self, inverse: Floats) -> Floats:
-        """The variance of each cell's linear predictor, from `Cholesky.inverse`."""
+        """Return the variance of each cell's linear predictor, from `Cholesky.inverse`."""
         halved = inverse.copy()
         halved[self.diagonal[: self.fixed_slots.start]] *= 0.5
         half: Floats = self._pairs @ halved

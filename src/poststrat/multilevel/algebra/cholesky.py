@@ -1,4 +1,4 @@
-"""Factoring the Hessian of the effects: its blocks first, then any map, and then the border."""
+"""The Hessian of the effects is factored in turn: its blocks, any map, and then the border."""
 
 from typing import NamedTuple
 
@@ -15,14 +15,14 @@ WIDEST_BY_COLUMNS = 12
 
 
 class Inverse(NamedTuple):
-    """The entries of inv(H) that the stored form has room for."""
+    """This holds the entries of inv(H) that the stored form has room for."""
 
     stored: Floats
     field_trace: float  # the rest of the trace of precision x inv(H): that of a map's neighbours
 
 
 class Cholesky:
-    """The factor U of H = curvature + precision = U'U. `border` is its last block."""
+    """This is the factor U of H = curvature + precision = U'U. `border` is its last block."""
 
     def __init__(self, system: BlockSystem, curvature: Floats, precision: Precision) -> None:
         self._system, border, start = system, system.border, system.corner.start
@@ -67,7 +67,7 @@ class Cholesky:
         return self.given_border(right[:local], lapack.dtrtrs(self.border, right[local:])[0])
 
     def given_border(self, right: Floats, border: Floats) -> Floats:
-        """`backward`, from the blocks' rows of `right` and the border's part of the solution."""
+        """Solve as `backward` does, given the blocks' rows of `right` and the border's solution."""
         result = np.empty((self._system.size, *right.shape[1:]))
         result[self._system.local :] = border
         self._unwhiten(right - self._coupling @ border, result)

@@ -1,4 +1,4 @@
-"""The Cholesky factor of a sparse matrix whose pattern is a map of neighbouring areas.
+"""A sparse matrix whose pattern is a map of neighbouring areas is factored here, by Cholesky.
 
 Numbered from one side of the map to the other, the areas fall into strips that each touch only the
 next. The matrix is then block tridiagonal, and a strip has about the root of their number.
@@ -18,7 +18,7 @@ WIDEST_STRIP = 3000
 
 
 class Strips:
-    """`first` and `second` are the areas of each pair of neighbours."""
+    """This divides a map into strips. `first` and `second` are the areas of each adjacent pair."""
 
     def __init__(self, areas: int, first: Ints, second: Ints) -> None:
         from scipy.sparse.csgraph import reverse_cuthill_mckee
@@ -53,7 +53,7 @@ class Strips:
 
 
 class FieldFactor:
-    """R in K = R'R, where K has ones on its diagonal and a value for each pair of neighbours."""
+    """This is R in K = R'R, where K has a unit diagonal and a value for each pair of neighbours."""
 
     def __init__(self, strips: Strips, values: Floats) -> None:
         self._order, self._strips = strips.order, strips.strips
@@ -100,7 +100,7 @@ class FieldFactor:
 
 
 def upper_factor(matrix: Floats) -> Floats:
-    """Cholesky's, from the upper triangle, which may be overwritten."""
+    """Return the upper Cholesky factor, from the upper triangle, which may be overwritten."""
     factor: Floats
     factor, failed = lapack.dpotrf(matrix, overwrite_a=True)
     if failed:

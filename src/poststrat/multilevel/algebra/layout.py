@@ -1,4 +1,4 @@
-"""Where each effect stands in the Hessian, and the models that are too large to lay out.
+"""Each effect is given its place in the Hessian, and a model that is too large is refused.
 
 Terms nested in one factor (state, stratum:state, race:state) interact only within its levels,
 so they form small blocks on the diagonal. The other terms and the fixed effects form a dense
@@ -21,7 +21,7 @@ BATCH_ENTRIES = 2**17
 
 
 class Batch(NamedTuple):
-    """Consecutive blocks of one width: their effects, and their place among the blocks' entries."""
+    """A batch is a run of blocks of one width, with their effects' rows and stored entries."""
 
     rows: slice
     entries: slice
@@ -29,7 +29,7 @@ class Batch(NamedTuple):
 
 
 class TermColumn(NamedTuple):
-    """One column of a random term: each row's level, and what multiplies that level's effect."""
+    """One column of a random term has each row's level, and what multiplies that level's effect."""
 
     codes: Ints
     size: int
@@ -67,7 +67,7 @@ class Layout:
             )
         self.fixed_slots = slice(self.size - slopes, self.size)
         self.batches = _batches(widths, self.border)
-        # Each slot's term; -1 for padding and the fixed effects.
+        # This is each slot's term, or -1 for padding and the fixed effects.
         self.owner = np.full(self.size, -1)
         for term, slots in self.slots.items():
             self.owner[slots] = term
@@ -80,7 +80,7 @@ def _widths(block: Ints) -> Ints:
 
 
 def _nested_in(outer: Ints, count: int, terms: list[TermColumn]) -> dict[int, Ints]:
-    """For each term that lies within the `count` levels of `outer`, the block of its levels."""
+    """Return the block of each level, for each term nested in the `count` levels of `outer`."""
     nested = {}
     for index, term in enumerate(terms):
         if term.size >= count:
@@ -99,7 +99,7 @@ def _by_area(terms: list[TermColumn], field: int) -> dict[int, Ints]:
 
 
 def _choose_blocks(terms: list[TermColumn], sizes: Ints, slopes: int) -> dict[int, Ints]:
-    """The cheapest split: for each term to go in the blocks, the block of each of its levels."""
+    """Return the cheapest split: for each term to go in the blocks, the block of each level."""
     best: dict[int, Ints] = {}
     least = float(sizes.sum() + slopes) ** 3 / 3
     for outer in np.argsort(-sizes, kind="stable"):
@@ -111,7 +111,7 @@ def _choose_blocks(terms: list[TermColumn], sizes: Ints, slopes: int) -> dict[in
         nested = _nested_in(terms[outer].codes, count, terms)
         blocks = np.concatenate(list(nested.values()))
         width, border = _widths(blocks).astype(float), float(sizes.sum() - len(blocks) + slopes)
-        # Operations to factorise; the batched routines are much slower for each than BLAS.
+        # The cost counts operations to factorise. Each is much slower batched than in BLAS.
         cost = width @ (20 * width**2 + (width + border) * border) + border**3 / 3
         if cost < least:
             best, least = nested, cost
@@ -119,7 +119,7 @@ def _choose_blocks(terms: list[TermColumn], sizes: Ints, slopes: int) -> dict[in
 
 
 def _place(block_of_level: dict[int, Ints], sizes: Ints) -> tuple[dict[int, Ints], Ints]:
-    """Slots for every term's levels, ascending within any cell; then the blocks' widths."""
+    """Return slots for every term's levels, ascending within any cell, and the blocks' widths."""
     block = np.concatenate([np.empty(0, dtype=np.intp), *block_of_level.values()])
     widths = _widths(block)
     by_width = np.argsort(widths, kind="stable")

@@ -1,4 +1,4 @@
-"""A yes/no answer has a logit."""
+"""A yes/no answer is modelled by logistic regression."""
 
 from typing import TYPE_CHECKING
 

@@ -58,7 +58,7 @@ class Ordinal(Categorical):
 
 @offered
 class Scale(Gaussian):
-    """Its answers are ordered, and their mean is wanted."""
+    """A scale's answers are ordered, and their mean is what is estimated."""
 
     name, regression, is_logistic, is_ordered = "scale", Ordinal.regression, True, True
     logit_unit, prior_looseness = 1.0, 1.0

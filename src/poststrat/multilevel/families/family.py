@@ -11,8 +11,8 @@ from poststrat.multilevel.outcomes.rows import Rows
 if TYPE_CHECKING:
     from poststrat.multilevel.outcomes.response import Response
 
-# An outcome is fitted as it is, as a yes/no model of each choice among its categories, as one model
-# of all those choices, or as a fraction of its range.
+# An outcome is fitted as it is, as a separate yes/no model of each split of its categories, as one
+# sequential logit of all those splits, or as a fraction of its range.
 Form = Literal["whole", "separate", "sequential", "fractional"]
 FAMILIES: dict[str, "Family"] = {}
 Kind = TypeVar("Kind", bound="type[Family]")
@@ -83,7 +83,7 @@ class Family(ABC):
 
     @abstractmethod
     def log_density(self, observed: Floats, size: Floats, predicted: Floats, sd: Floats) -> Floats:
-        """Return that of each row's `size` answers in each draw.
+        """Return the log density of each row's `size` answers in each draw.
 
         The arguments broadcast to rows x categories x draws. `sd` is a number's residual one.
         """
@@ -92,4 +92,4 @@ class Family(ABC):
     def simulate(
         self, rng: np.random.Generator, size: Floats, predicted: Floats, sd: Floats
     ) -> np.ndarray:
-        """Invent the sum of each row's answers, with arguments as for `log_density`."""
+        """Simulate the sum of each row's answers, with arguments as for `log_density`."""

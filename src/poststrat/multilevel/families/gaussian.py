@@ -1,4 +1,4 @@
-"""Any number has a mean."""
+"""A continuous outcome is modelled by linear regression with normal errors."""
 
 from typing import TYPE_CHECKING
 

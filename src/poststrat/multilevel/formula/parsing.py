@@ -1,4 +1,4 @@
-"""lme4-style formulas: `y ~ x + a*b + (1|race:sex) + (1 + x|region/state) + rw(year|state)`."""
+"""Formulas follow lme4: `y ~ x + a*b + (1|race:sex) + (1 + x|region/state) + rw(year|state)`."""
 
 import re
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ from poststrat.multilevel.formula.terms import (
 
 MAX_TERMS = 200
 MAX_TOKENS = 10_000
-# A covariate that a weighted cluster sample adds to its model. It is zero in the population.
+# A weighted cluster sample adds this covariate to its model. It is zero in the population.
 CLUSTER_WEIGHT = "(cluster's weight)"
 
 _QUOTED = r"`(?:[^`]|``)+`"  # a backtick within a name is written twice
@@ -26,7 +26,7 @@ _NAME = re.compile(f"{_QUOTED}|{PLAIN_NAME.pattern}")
 
 @dataclass(frozen=True)
 class Formula:
-    """A parsed formula."""
+    """A parsed formula has an outcome, fixed effects and random terms."""
 
     outcome: str
     failures: str | None  # cbind(outcome, failures)
@@ -40,13 +40,13 @@ class Formula:
 
     @property
     def predictors(self) -> list[str]:
-        """Every column on the right-hand side, once."""
+        """This lists every column on the right-hand side, once."""
         parts = [*self.fixed, *(term.columns for term in self.random)]
         return list(dict.fromkeys(name for part in parts for name in part))
 
     @property
     def slopes(self) -> list[str]:
-        """The columns that are numbers or contrasts, in a fixed effect or a varying slope."""
+        """These columns are numbers or contrasts, in a fixed effect or a varying slope."""
         parts = [*self.fixed, *(term.slopes for term in self.random)]
         return list(dict.fromkeys(name for part in parts for name in part))
 
@@ -56,12 +56,12 @@ class Formula:
 
     @property
     def columns(self) -> list[str]:
-        """Every column that the formula reads."""
+        """This lists every column that the formula reads."""
         left = (self.outcome, self.failures, self.trials)
         return [name for name in left if name is not None] + self.predictors
 
     def unstructured(self) -> "Formula":
-        """A term with a structure has the same levels, and so explains as much, without it."""
+        """Return the formula with independent effects, which keep the same levels."""
         terms = complete_terms(replace(term, structure="independent") for term in self.random)
         return replace(self, random=terms)
 
@@ -239,7 +239,7 @@ class _Parser:
         return terms
 
     def opens_varying_effects(self) -> bool:
-        """Whether the next token opens a bracket that has a bar of its own."""
+        """Say whether the next token opens a bracket that has a bar of its own."""
         depth = 0
         for token in reversed(self.tokens):
             depth += (token == "(") - (token == ")")

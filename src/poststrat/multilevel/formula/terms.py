@@ -1,4 +1,4 @@
-"""The random terms of a model."""
+"""A model's random terms are defined here."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 Interaction = tuple[str, ...]  # columns that act together; none is the intercept
-# How a term's effects go together: not at all, as a random walk, or as neighbours on a map.
+# A term's effects are independent, a random walk, or correlated as neighbours on a map.
 Structure = Literal["independent", "rw", "car"]
 
 PLAIN_NAME = re.compile(r"(?!\d)[\w.]+")
@@ -18,7 +18,7 @@ def quoted(name: str) -> str:
 
 @dataclass(frozen=True)
 class Term:
-    """An effect for each level of `group`, times each part of `multiplier`.
+    """A term has an effect for each level of `group`, times each part of `multiplier`.
 
     The parts are correlated. A random walk runs over the last column of its group.
     """
@@ -31,7 +31,7 @@ class Term:
 
     @property
     def slopes(self) -> list[str]:
-        """The columns that multiply the effects."""
+        """These columns multiply the effects."""
         return list(dict.fromkeys(name for part in self.multiplier for name in part))
 
     @property
@@ -40,16 +40,16 @@ class Term:
 
     @property
     def is_plain(self) -> bool:
-        """Whether it is an ordinary random intercept."""
+        """This says whether the term is an ordinary random intercept."""
         return self == Term(self.group)
 
     @property
     def name(self) -> str:
-        """What results call its group, such as race:state or rw(year|state)."""
+        """This is what results call the term's group, such as race:state or rw(year|state)."""
         return ":".join(self.group) if self.structure == "independent" else self.written(str)
 
     def written(self, name: Callable[[str], str] = quoted) -> str:
-        """As in a formula."""
+        """Write the term as it stands in a formula."""
 
         def joined(columns: Iterable[str]) -> str:
             return ":".join(map(name, columns))
@@ -72,7 +72,7 @@ def unique_interactions(interactions: Iterable[Interaction]) -> tuple[Interactio
 
 
 def complete_terms(terms: Iterable[Term]) -> tuple[Term, ...]:
-    """Without repeats, and with the plain intercepts that other terms lean on.
+    """Drop repeated terms, and add the plain intercepts that walks and maps need.
 
     A group's walk says how it moves and not where it stands, and a map says nothing of what sets
     an area apart from its neighbours.

@@ -1,4 +1,4 @@
-"""The posterior at other variances of the crossed terms, without a pass over the areas.
+"""The posterior is updated to other variances of the crossed terms with no pass over the areas.
 
 Those variances change only the prior of the few effects in the border. So from the posterior at one
 setting, the anchor, both the new marginal likelihood and the new posterior follow from the border.
@@ -14,7 +14,7 @@ from poststrat.multilevel.inference.quadratic import NormalPosterior, QuadraticM
 
 
 def crossed_variances(model: QuadraticModel) -> Mask:
-    """Which parameters are variances of independent normal effects in the border."""
+    """Mark which parameters are variances of independent normal effects in the border."""
     prior = model.prior
     heavy = prior.owner[model.tails.slots] if model.tails else prior.owner[:0]
     tied = [prior.owner[: prior.system.local], prior.link_owner, heavy]
@@ -22,7 +22,7 @@ def crossed_variances(model: QuadraticModel) -> Mask:
 
 
 class ConditionalPosterior:
-    """`points` has a row of parameters for each setting, and the solution is at the first."""
+    """This is the effects' posterior at each row of `points`, from the solution at the first."""
 
     def __init__(self, solution: NormalPosterior, points: Floats) -> None:
         self.solution, self.points = solution, points
@@ -38,7 +38,7 @@ class ConditionalPosterior:
         self._borders = {0: (factor, solution.whitened[self._local :])}
 
     def _border(self, point: int, keep: bool = False) -> tuple[Floats, Floats]:
-        """The border's factor, and that times its mean."""
+        """Return the border's Cholesky factor at a point, and that times the border's mean."""
         if point in self._borders:
             return self._borders[point]
         matrix = self._matrix.copy(order="F")
@@ -50,7 +50,7 @@ class ConditionalPosterior:
         return found
 
     def heights(self, keep: bool) -> Floats:
-        """The log posterior of each point. With `keep`, their factors stay for the draws."""
+        """Return the log posterior of each point. With `keep`, their factors stay for the draws."""
         prior = self.solution.precision.prior
         borders = (self._border(point, keep) for point in range(len(self.points)))
         gains = np.array([x @ x / 2 - np.log(factor.diagonal()).sum() for factor, x in borders])
@@ -60,7 +60,7 @@ class ConditionalPosterior:
         return np.asarray(self.solution.height + gains - gains[0])
 
     def draws(self, times: Ints, rng: np.random.Generator) -> Floats:
-        """Effects, with a column for each time that each point is taken."""
+        """Draw the effects, with a column for each time that each point is taken."""
         # Each draw has a mirror image, so the simulation error of a mean is mostly that of points.
         half = rng.standard_normal(
             (len(self.solution.whitened), (times.sum() + 1) // 2), np.float32

@@ -1,4 +1,4 @@
-"""Adaptive importance sampling over the parameters of a linearised model."""
+"""The parameters of the quadratic approximation are drawn by adaptive importance sampling."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ MAX_ROUNDS = 30  # for each 250 of the target
 COSTLY_ENTRIES = 60_000
 ANCHORS_IN_A_ROUND, COSTLY_ANCHORS_IN_A_ROUND = 64, 24
 POINTS_OF_AN_ANCHOR, POINTS_OF_A_COSTLY_ANCHOR = 4, 12
-# The effective number of anchors, as a share of the points'.
+# The anchors' effective number must reach this share of the target for the points.
 SHARE_OF_ANCHORS, SHARE_OF_COSTLY_ANCHORS = 0.45, 0.12
 _GOLDEN = (5**0.5 - 1) / 2
 
@@ -33,12 +33,12 @@ class WeightedSample:
     proposal: Proposal  # fitted to the whole sample
 
     def taken(self, count: int, rng: np.random.Generator) -> Ints:
-        """How many of so many draws each point gets, by systematic resampling."""
+        """Return how many of `count` draws each point gets, by systematic resampling."""
         marks = (np.arange(count) + rng.random()) / count * self.weights.sum()
         return np.bincount(self.weights.cumsum().searchsorted(marks), minlength=len(self.weights))
 
     def draws(self, count: int, rng: np.random.Generator) -> Iterator[tuple[Floats, Floats]]:
-        """Runs of parameters (rows) and their effects (columns)."""
+        """Yield runs of parameters (rows) and their effects (columns)."""
         model, tails, taken = self.model, self.model.tails, self.taken(count, rng)
         by_anchor = np.split(taken, np.cumsum([*map(len, self.parameters[:-1])], dtype=int))
         uniform = rng.random(len(tails.slots) if tails else 0)

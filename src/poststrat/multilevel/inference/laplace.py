@@ -1,4 +1,4 @@
-"""The Laplace approximation: the effects' mode at given parameters, and its exact gradient."""
+"""The Laplace approximation is made at the effects' mode, and has an exact gradient."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,7 +17,7 @@ NEARBY_TOLERANCE = 0.02
 
 @dataclass(frozen=True)
 class LatentModel:
-    """Effects to integrate over, less their prior means, which the likelihood's offset holds."""
+    """The effects to integrate over have mean zero: the offset holds their prior means."""
 
     prior: EffectPrior
     likelihood: Likelihood
@@ -33,8 +33,8 @@ class LatentModel:
         precision: Precision,
         offset: Floats | float = 0.0,
     ) -> tuple[Expansion, float, Floats]:
-        """The likelihood at some effects; its logarithm plus that of their density; the latter's
-        pull on them."""
+        """Return the likelihood's expansion at some effects, the log joint density, and the prior
+        precision times the effects."""
         at = self.likelihood.expand(self.system.design @ effects + offset, parameters)
         pull = precision.times(effects)
         return at, at.loglik + precision.half_logdet - 0.5 * float(effects @ pull), pull
@@ -46,7 +46,7 @@ class LatentModel:
         offset: Floats | float = 0.0,
         tolerance: float = 1e-9,
     ) -> "Mode":
-        """Newton's method, until a step would gain less than half of `tolerance`."""
+        """Find the mode by Newton's method, until a step would gain under half of `tolerance`."""
         system, precision = self.system, self.prior.precision(parameters)
         effects = start
         at, height, pull = self.log_joint(effects, parameters, precision, offset)
@@ -76,7 +76,7 @@ class LatentModel:
 
 @dataclass(frozen=True)
 class Mode:
-    """The normal approximation to the effects at one setting of the parameters."""
+    """This is the normal approximation to the effects at one setting of the parameters."""
 
     problem: LatentModel
     parameters: Floats
@@ -98,7 +98,7 @@ class Mode:
 
     @cached_property
     def _tilt(self) -> Floats | float:
-        """The slope of the log-determinant term in each cell's linear predictor."""
+        """This is the slope of the log-determinant term in each cell's linear predictor."""
         likelihood = self.problem.likelihood
         if likelihood.is_quadratic:
             return 0.0
@@ -106,7 +106,7 @@ class Mode:
 
     @cached_property
     def _pull(self) -> Floats:
-        """The same slope, in the effects."""
+        """This is the slope of the log-determinant term in the effects."""
         if self.problem.likelihood.is_quadratic:
             return 0 * self.effects
         pull: Floats = self.problem.system.design_transposed @ self._tilt
@@ -114,12 +114,12 @@ class Mode:
 
     @cached_property
     def skew_shift(self) -> Floats:
-        """The mean of the effects less their mode, to second order."""
+        """This is the mean of the effects less their mode, to second order."""
         return self.cholesky.solve(self._pull)
 
     @property
     def log_marginal(self) -> float:
-        """Laplace's approximation. The last step's effect on it is known without refactoring."""
+        """This is Laplace's approximation, corrected for the last step without refactoring."""
         return self._uncorrected + float(self._pull @ self.last_step)
 
     @property
@@ -131,7 +131,7 @@ class Mode:
         return self.effects + self.skew_shift
 
     def gradient(self) -> Floats:
-        """Of `height`, in the parameters."""
+        """Return the gradient of `height` in the parameters."""
         moments, likelihood = self.moments, self.problem.likelihood
         gradient = moments.gradient(self.effects, self.skew_shift)
         own = likelihood.own_gradient(self.at, moments.determined.sum(), self.parameters)
@@ -143,11 +143,11 @@ class Mode:
         return self.at.score + self._tilt - self.at.weight * moved
 
     def guess(self, parameters: Floats, pull: Floats | float = 0.0) -> Floats:
-        """The mode at other parameters, and under a further `pull`, with no pass over the cells."""
+        """Approximate the mode at other parameters and a further `pull`, without the cells."""
         precision = self.problem.prior.precision(parameters)
         change = self.precision.times(self.effects) - precision.times(self.effects) + pull
         return self.effects + Cholesky(self.problem.system, self.curvature, precision).solve(change)
 
     def nearby(self, parameters: Floats) -> "Mode":
-        """The mode at other parameters, to the accuracy that sampling needs."""
+        """Find the mode at other parameters, to the accuracy that sampling needs."""
         return self.problem.mode(parameters, self.guess(parameters), tolerance=NEARBY_TOLERANCE)

@@ -1,4 +1,4 @@
-"""The maximum-likelihood fit, as lme4 defines it, and the cases in which there is none."""
+"""The likelihood is maximised as lme4 defines it, and a model with no maximum is refused."""
 
 import numpy as np
 from scipy.optimize import linprog

@@ -1,4 +1,4 @@
-"""An exact sampler, for data too sparse for the normal approximation to the effects.
+"""This exact sampler is for data too sparse for the normal approximation to the effects.
 
 The chain's state is the cube roots of the standard deviations, and the effects whitened by the
 Laplace approximation at those roots. The two are then nearly independent and the second is
@@ -29,12 +29,12 @@ class State:
     gradient: Floats  # in the effects
 
     def force(self) -> Floats:
-        """The gradient in the whitened effects, less that of a standard normal."""
+        """Return the gradient in the whitened effects, less that of a standard normal."""
         return self.mode.cholesky.forward(self.gradient) + self.whitened
 
 
 class Chain:
-    """A Metropolis move of the variances, and a Hamiltonian move of the effects."""
+    """The chain alternates Metropolis moves of the variances and Hamiltonian moves of effects."""
 
     def __init__(
         self, peak: Mode, proposal: Proposal, tails: Tails | None, rng: np.random.Generator
@@ -52,11 +52,11 @@ class Chain:
             self._adapt(length)
 
     def advance(self) -> tuple[bool, bool]:
-        """One iteration; says which of its two moves were accepted."""
+        """Run one iteration, and say which of its two moves were accepted."""
         return self._move_variances(), self._move_effects()
 
     def effects_given(self, parameters: Floats) -> Iterator[Floats]:
-        """A draw for each row of parameters, which are taken as they come."""
+        """Yield a draw of the effects for each row of parameters, which are taken as given."""
         for _ in WARMUP_WINDOWS:
             self._adapt_steps(np.mean([self._move_effects() for _ in range(SHORT_WINDOW)]))
         for row in parameters:
@@ -97,7 +97,7 @@ class Chain:
         return accepted
 
     def _move_variances(self) -> bool:
-        """A Crank-Nicolson step, which is reversible with respect to the t proposal."""
+        """Take a Crank-Nicolson step, which is reversible with respect to the t proposal."""
         center, covariance = self.proposal.center, self.proposal.covariance
         offset = self.state.point - center
         distance = offset @ np.linalg.solve(covariance, offset)
@@ -113,7 +113,7 @@ class Chain:
         return self._accept(candidate, gain + before - after)
 
     def _move_effects(self) -> bool:
-        """Split Hamiltonian steps: the normal part turns exactly, about a quarter circle in all."""
+        """Take split Hamiltonian steps. The normal part turns exactly, about a quarter circle."""
         angle = self.rng.uniform(0.7, 1.2) * np.pi / 2 / self.leapfrog_steps
         cos, sin = np.cos(angle), np.sin(angle)
         momentum = self.rng.standard_normal(len(self.state.whitened))
@@ -133,7 +133,7 @@ class Chain:
 
 
 def effective_size(series: Floats) -> float:
-    """The smallest effective sample size among the rows, by batch means."""
+    """Return the smallest effective sample size among the rows, by batch means."""
     batches = 50
     means = series[:, : series.shape[1] // batches * batches].reshape(len(series), batches, -1)
     between = np.maximum(means.mean(axis=2).var(axis=1, ddof=1), 1e-300)

@@ -1,4 +1,4 @@
-"""What the effects' posterior at some parameters says of those parameters."""
+"""The moments of the effects' posterior give the gradient and curvature in the parameters."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,7 +18,7 @@ class Moments:
 
     @cached_property
     def determined(self) -> Floats:
-        """For each effect, the share that the data settle and the prior does not."""
+        """This is the share of each effect that the data determine and the prior does not."""
         precision, (stored, field_trace) = self.precision, self.inverse
         prior = precision.prior
         shrunk = precision.diagonal * stored[prior.system.diagonal]
@@ -31,7 +31,7 @@ class Moments:
         return np.asarray(1 - shrunk)
 
     def gradient(self, effects: Floats, shift: Floats) -> Floats:
-        """Of the log posterior, but for a residual variance's part in the likelihood.
+        """Return the log posterior's gradient, but for the likelihood's residual variance part.
 
         `shift` is the effects' mean less their mode.
         """
@@ -52,13 +52,13 @@ class Moments:
         return gradient
 
     def _information(self, index: int) -> Floats:
-        """For each level of a correlated term, the inverse covariance of its estimate."""
+        """Return the inverse covariance of the estimate for each level of a correlated term."""
         term = self.precision.prior.correlated[index]
         matrix = term.precision(self.parameters)
         return np.asarray(matrix - matrix @ self.inverse.stored[term.entries] @ matrix)
 
     def shared_information(self) -> Floats:
-        """Fisher's information on the log variances that lies in pairs of different effects.
+        """Return the Fisher information on the log variances that lies in pairs of effects.
 
         Pairs from two blocks are left out: they share little.
         """
@@ -76,8 +76,8 @@ class Moments:
         return np.asarray((scaled.T @ pulled + across.T) / 2)
 
     def scales(self) -> tuple[Floats, Floats]:
-        """Roughly: the noise in the estimate of each variance's effects, and the log posterior's
-        curvature in log(variance + noise) or in any other parameter."""
+        """Approximate the sampling variance (noise) of each variance's effects, and the log
+        posterior's curvature in log(variance + noise) or in any other parameter."""
         prior = self.precision.prior
         variances = np.where(prior.is_variance, self.parameters, 1)
         determined = np.maximum(self.determined, 1e-12 * np.append(variances, 1)[prior.owner])

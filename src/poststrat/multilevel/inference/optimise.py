@@ -1,4 +1,4 @@
-"""Maximising the Laplace approximation over the variances and, for ML, the fixed effects."""
+"""The Laplace approximation is maximised over the variances and, for ML, the fixed effects."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,11 +10,11 @@ from poststrat.core.columns import Floats
 from poststrat.core.errors import FitError
 from poststrat.multilevel.inference.laplace import LatentModel, Mode
 
-# Variances of the standardised outcome, or on the logit scale.
+# These are variances of the standardised outcome, or on the logit scale.
 SMALLEST_VARIANCE = 1e-10
 LARGEST_VARIANCE = 1e4
 START_VARIANCE = 0.25
-# In coordinates of unit curvature, so the log-likelihood is within about its square.
+# The coordinates have unit curvature, so the log-likelihood is within about the square of this.
 GRADIENT_TOLERANCE = 2e-3
 BINOMIAL_TOLERANCE = 1e-4  # a mode's value and gradients allow for its last step
 MAX_RESTARTS = 20
@@ -26,7 +26,7 @@ MOST_SHRINKAGE = 0.85  # in one of them, of a variance plus its noise
 
 @dataclass(frozen=True)
 class Point:
-    """The objective at some variances and coefficients."""
+    """A point holds the objective and its gradient at some variances and coefficients."""
 
     mode: Mode
     coefficients: Floats
@@ -62,7 +62,7 @@ def maximise(
 
 
 class _Coordinates:
-    """Coordinates around a point in which the objective has about unit curvature.
+    """In these coordinates around a point, the objective has about unit curvature.
 
     A variance v moves as log(v + noise): its curvature is then nearly constant, and v can
     reach zero. Other parameters move as they are, by at most 1 in a run.
@@ -102,7 +102,7 @@ class _Coordinates:
         return parameters, origin.coefficients + self.basis @ position[count:]
 
     def scoring_step(self) -> Floats:
-        """Fisher's step in the variances themselves, within their bounds."""
+        """Return a Fisher scoring step in the variances themselves, within their bounds."""
         mode, count = self.origin.mode, len(self.span)
         position = self.gradient(self.origin)
         if not count:
@@ -125,7 +125,7 @@ class _Coordinates:
 
 
 def _approach(point: Point, fixed: Floats, evaluate: _Evaluate) -> Point:
-    """Fisher's scoring, while it gains. It is quick, but nothing assures that it gets there."""
+    """Take Fisher scoring steps while they gain. They are quick, but may not converge."""
     last: Floats | float = 0.0
     for _ in range(MAX_SCORING_STEPS):
         coordinates = _Coordinates(point, fixed)

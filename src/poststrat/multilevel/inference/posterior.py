@@ -1,4 +1,4 @@
-"""Joint draws of the effects and the parameters, with a check on their quality."""
+"""The effects and the parameters are drawn jointly, and the draws' quality is checked."""
 
 from dataclasses import dataclass, replace
 
@@ -23,9 +23,9 @@ from poststrat.multilevel.inference.quadratic import QuadraticModel
 MAX_MISFIT = 0.008
 # The other ways are slow on a costly model. At 0.015, the worst area's interval was 20% too wide.
 MAX_COSTLY_MISFIT = 0.02
-MAX_LOGIT_VARIANCE = 4.0  # of any cell; no parabola fits a log-likelihood over a wider range
+MAX_LOGIT_VARIANCE = 4.0  # of any cell; no quadratic approximation holds over a wider range
 CHECKED_DRAWS, CHECKED_VALUES, FEWEST_CHECKED_DRAWS = 200, 1_000_000, 16
-# In conditional standard deviations: twelve times the noise in the mean of so many draws.
+# The limit is in conditional standard deviations: twelve times the noise in so many draws' mean.
 MAX_MEAN_SCORE, SCORED_DRAWS = 1.5, 64
 # The importance sample must be worth one independent set of parameters for every so many draws.
 DRAWS_PER_POINT, FEWEST_POINTS = 16, 150
@@ -47,10 +47,10 @@ def find_peak(problem: LatentModel) -> Mode:
 
 
 def sample_posterior(peak: Mode, count: int, slots: Ints, rng: np.random.Generator) -> Sample:
-    """Draws of the effects in some `slots`: by the linearised model if it passes, or else MCMC.
+    """Draw the effects in `slots` by the quadratic approximation if it passes, or else by MCMC.
 
     A chain over the variances of a costly model would take hours, so those still come from the
-    linearised model, and only the effects from the chain.
+    approximation, and only the effects from the chain.
     """
     model, proposal = settle(peak)
     is_costly = peak.problem.system.entries > COSTLY_ENTRIES
@@ -72,7 +72,7 @@ def sample_posterior(peak: Mode, count: int, slots: Ints, rng: np.random.Generat
 
 
 def misfit(model: QuadraticModel, proposal: Proposal, rng: np.random.Generator) -> float:
-    """The variance over draws of the exact log-likelihood less the parabolas, for each effect."""
+    """Return the variance over draws of the quadratic approximation's error, per free effect."""
     likelihood, system = model.problem.likelihood, model.problem.system
     if likelihood.is_quadratic:
         return 0.0
@@ -91,10 +91,10 @@ def misfit(model: QuadraticModel, proposal: Proposal, rng: np.random.Generator) 
 
 
 def largest_mean_score(model: QuadraticModel, parameters: Floats, effects: Floats) -> float:
-    """Over exact draws, the slope of the log posterior averages zero in every effect.
+    """Return the largest mean score of any effect, which is zero over exact draws.
 
-    So this finds a single area that the approximation has put in the wrong place, which `misfit`
-    can miss. Both arguments have a row for each draw.
+    This finds a single area that the approximation has put in the wrong place, which `misfit` can
+    miss. Both arguments have a row for each draw.
     """
     problem, system = replace(model.problem, prior=model.prior), model.problem.system
     total = np.zeros(system.size)
@@ -110,7 +110,7 @@ def largest_mean_score(model: QuadraticModel, parameters: Floats, effects: Float
 def _resampled(
     sample: WeightedSample, count: int, slots: Ints, rng: np.random.Generator
 ) -> Sample | None:
-    """None if the draws fail their check."""
+    """Draw from the importance sample, or return None if the draws fail their check."""
     effects, runs, end = np.empty((len(slots), count), dtype=np.float32), [], 0
     scored, whole = np.linspace(0, count - 1, SCORED_DRAWS).astype(int), []
     for points, values in sample.draws(count, rng):
@@ -132,7 +132,7 @@ def _resampled(
 def _effects_by_chain(
     chain: metropolis.Chain, sample: WeightedSample, count: int, slots: Ints
 ) -> Sample:
-    """Each new setting of the parameters is costly, so few are taken."""
+    """Draw the effects by MCMC, at few settings of the parameters, since each is costly."""
     taken = sample.taken(min(2 * int(sample.effective_size), count), chain.rng)
     settings = np.concatenate(sample.parameters).repeat(taken, axis=0)
     parameters = settings[np.arange(count) * len(settings) // count]

@@ -1,4 +1,4 @@
-"""The samplers' first guess at the posterior of the parameters.
+"""The proposal is the samplers' first guess at the posterior of the parameters.
 
 They work on the cube roots of the standard deviations. An exponential prior, and a posterior that
 leans on zero, are close to normal on that scale; on the log scale they have a long left tail.
@@ -28,7 +28,7 @@ Mask = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Proposal:
-    """A multivariate t distribution of points, which stand for parameters."""
+    """A proposal is a multivariate t distribution of points, which stand for parameters."""
 
     center: Floats
     covariance: Floats
@@ -43,7 +43,7 @@ class Proposal:
         return np.asarray(((points > low) & (points < high)).all(axis=-1))
 
     def draw(self, count: int, each: int, free: Mask, rng: np.random.Generator) -> Floats:
-        """`count` x `each` points. Those of one row differ in the `free` coordinates alone."""
+        """Draw `count` x `each` points. Those of one row differ in the `free` coordinates alone."""
         order, held = np.argsort(free, kind="stable"), int((~free).sum())
         first = _spread_evenly(count, held + 1, rng)
         second = _spread_evenly(count * each, len(free) - held + 1, rng).reshape(count, each, -1)
@@ -57,7 +57,7 @@ class Proposal:
         return np.asarray(self.center + (standard @ factor.T)[..., order.argsort()])
 
     def log_density(self, points: Floats) -> Floats:
-        """Up to a constant that all proposals share."""
+        """Return the log density at the points, up to a constant that all proposals share."""
         factor = np.linalg.cholesky(self.covariance)
         distance = (np.linalg.solve(factor, (points - self.center).T) ** 2).sum(axis=0)
         tail: Floats = -0.5 * (TAIL_DEGREES + len(self.center)) * np.log1p(distance / TAIL_DEGREES)
@@ -73,13 +73,13 @@ class Proposal:
 
 
 def _spread_evenly(count: int, width: int, rng: np.random.Generator) -> Floats:
-    """A Latin hypercube: each column has one value in each of `count` equal parts of 0 to 1."""
+    """Draw a Latin hypercube: each column has a value in each of `count` equal parts of 0 to 1."""
     parts = rng.permuted(np.tile(np.arange(count)[:, None], width), axis=0)
     return np.asarray((parts + rng.random(parts.shape).clip(1e-9)) / count)
 
 
 def settle(peak: Mode) -> tuple[QuadraticModel, Proposal]:
-    """From Laplace's peak, refit the parabolas and climb to their own peak, until both agree."""
+    """From Laplace's mode, refit the quadratic approximation and climb it until the two agree."""
     problem, is_variance = peak.problem, peak.problem.prior.is_variance
     leverage = 0 * peak.at.weight if problem.likelihood.is_quadratic else peak.leverage
     model = QuadraticModel.around(

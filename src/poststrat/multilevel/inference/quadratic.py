@@ -1,8 +1,8 @@
-"""The model with a parabola for each cell's log-likelihood, so that no step needs the cells.
+"""Each cell's log-likelihood gets a quadratic approximation, so that no step needs the cells.
 
-For a continuous outcome that is the model itself. Otherwise each parabola has the log-likelihood's
+For a continuous outcome that is the model itself. Otherwise each quadratic has the log-likelihood's
 mean slope and curvature over the cell's posterior, which corrects both the skew and the variances
-that Laplace's parabola at the mode gets wrong.
+that Laplace's approximation at the mode gets wrong.
 """
 
 from dataclasses import dataclass, replace
@@ -32,7 +32,7 @@ class QuadraticModel:
     def around(
         cls, problem: LatentModel, mean: Floats, variance: Floats, tails: Tails | None
     ) -> "QuadraticModel":
-        """From the mean and variance of each cell's linear predictor."""
+        """Build the approximation from the mean and variance of each cell's linear predictor."""
         likelihood = problem.likelihood
         if isinstance(likelihood, GaussianLikelihood):
             return cls(problem, likelihood.size, likelihood.size * likelihood.mean, tails)
@@ -56,7 +56,7 @@ class QuadraticModel:
 
     @cached_property
     def squares(self) -> tuple[float, float]:
-        """A continuous outcome's sum of squares, and its number of respondents."""
+        """These are a continuous outcome's sum of squares, and its number of respondents."""
         likelihood = self.problem.likelihood
         if not isinstance(likelihood, GaussianLikelihood):
             return 0.0, 0.0
@@ -75,7 +75,7 @@ class QuadraticModel:
         )
 
     def refitted(self, parameters: Floats) -> "QuadraticModel":
-        """Around the posterior that it gives itself at some parameters."""
+        """Return the approximation refitted around its own posterior at some parameters."""
         solution, likelihood, tails = self.at(parameters), self.problem.likelihood, self.tails
         if tails:
             cells = None
@@ -93,7 +93,7 @@ class QuadraticModel:
 
 @dataclass(frozen=True)
 class NormalPosterior:
-    """The effects' normal posterior at some parameters."""
+    """Under the quadratic approximation, the effects have this posterior at given parameters."""
 
     model: QuadraticModel
     parameters: Floats
@@ -112,13 +112,13 @@ class NormalPosterior:
 
     @cached_property
     def of_cells(self) -> tuple[Floats, Floats]:
-        """The mean and the variance of each cell's linear predictor."""
+        """These are the mean and the variance of each cell's linear predictor."""
         system = self.model.problem.system
         return system.design @ self.mean, system.leverage(self.moments.inverse.stored)
 
     @property
     def height(self) -> float:
-        """The parameters' log posterior, up to a constant."""
+        """This is the parameters' log posterior, up to a constant."""
         model, (squares, respondents) = self.model, self.model.squares
         fit = (
             self.whitened @ self.whitened - squares / self.noise - respondents * np.log(self.noise)

@@ -1,4 +1,4 @@
-"""Numbers as fractions of their range, for a fractional logit (Papke and Wooldridge 1996).
+"""A fractional logit (Papke and Wooldridge 1996) fits numbers as fractions of their range.
 
 The logit is nearly straight in the middle of the range, and nearly a logarithm at its ends. So one
 model adds the effects on a symmetric outcome, multiplies those on a skewed amount, and keeps a mean
@@ -20,7 +20,7 @@ from poststrat.multilevel.formula.parsing import Formula
 from poststrat.multilevel.formula.terms import Term, complete_terms
 from poststrat.multilevel.outcomes.response import Response
 
-# Of the answers' own dispersion: the predictors may explain them exactly.
+# This floor is a share of the answers' own dispersion, as the predictors may explain them exactly.
 LEAST_DISPERSION = 1e-4
 
 
@@ -44,9 +44,9 @@ class Fractional(Binomial):
 
 
 def as_fractions(response: Response, formula: Formula, groups: Sequence[str]) -> Response:
-    """The dispersion is that around a fit of the `formula`, and may differ between `groups`."""
+    """Rescale answers to fractions, weighted by each group's dispersion around the `formula`."""
     low, high = response.scores[[0, -1]]
-    # Rounded, or answers in other units would differ in their last bits.
+    # Without rounding, answers in other units would differ in their last bits.
     fractions = ((response.answers - low) / (high - low)).round(10)
     alike, whole = _with_one_dispersion(response, fractions)
     means, determined = _fitted(alike, formula.unstructured())
@@ -66,7 +66,7 @@ def as_fractions(response: Response, formula: Formula, groups: Sequence[str]) ->
 
 
 def _with_one_dispersion(response: Response, fractions: Floats) -> tuple[Response, float]:
-    """A dispersion is the variance, as a share of that of a yes/no answer with the same mean."""
+    """Return the response and its dispersion: its variance over a yes/no answer's of that mean."""
     people = response.weight * response.respondents
     mean = weighted_mean(fractions, people)
     variance = weighted_mean((fractions - mean) ** 2, people)
@@ -79,7 +79,7 @@ def _with_one_dispersion(response: Response, fractions: Floats) -> tuple[Respons
 
 
 def _fitted(response: Response, formula: Formula) -> tuple[Floats, float]:
-    """Each row's mean, and the effective number of parameters."""
+    """Return each row's mean, and the effective number of parameters."""
     fit = Fit(formula, response, "posterior", 0, 0)
     means = expit(fit.system.design @ fit.peak.effects)[fit.cells.of_row]
     return means, float(fit.peak.moments.determined.sum())

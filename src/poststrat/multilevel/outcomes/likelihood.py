@@ -1,4 +1,4 @@
-"""Likelihoods over cells of respondents who share every predictor."""
+"""Likelihoods are computed over cells of respondents who share every predictor."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -11,7 +11,7 @@ _NODES, _NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(4)
 
 
 class Expansion(NamedTuple):
-    """The log-likelihood and its derivatives in each cell's linear predictor."""
+    """This holds the log-likelihood and its derivatives in each cell's linear predictor."""
 
     loglik: float
     score: Floats
@@ -32,7 +32,7 @@ class BinomialLikelihood:
 
     @property
     def binomial(self) -> "BinomialLikelihood":
-        """The rows that are binomial."""
+        """This is the binomial part of the likelihood, which here is all of it."""
         return self
 
     def expand(self, predictor: Floats, variances: Floats) -> Expansion:
@@ -40,7 +40,7 @@ class BinomialLikelihood:
         return Expansion(float(of_rows.sum()) + self.log_constant, score, weight, mean)
 
     def by_row(self, predictor: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-        """As `expand`, with each row's own log-likelihood. Rows run along the last axis."""
+        """Return what `expand` does, with a log-likelihood for each row along the last axis."""
         predictor = predictor + self.offset
         magnitude = np.abs(predictor)
         odds = np.exp(-magnitude)  # of the less likely answer, so it cannot overflow
@@ -55,7 +55,7 @@ class BinomialLikelihood:
         )
 
     def expected(self, mean: Floats, variance: Floats) -> Floats:
-        """Each row's log-likelihood, score and weight, averaged over a normal predictor."""
+        """Return each row's log-likelihood, score and weight, averaged over a normal predictor."""
         spread, total = np.sqrt(np.maximum(variance, 0)), np.zeros((3, *mean.shape))
         for node, share in zip(_NODES, _NODE_WEIGHTS / _NODE_WEIGHTS.sum(), strict=True):
             for part, values in zip(total, self.by_row(mean + node * spread), strict=False):
@@ -63,7 +63,7 @@ class BinomialLikelihood:
         return total
 
     def shifted(self, offset: Floats) -> "BinomialLikelihood":
-        """With a known part of each cell's linear predictor."""
+        """Return the likelihood with an offset added to each cell's linear predictor."""
         return replace(self, offset=self.offset + offset)
 
     def weight_slope(self, at: Expansion) -> Floats:
@@ -79,7 +79,7 @@ class BinomialLikelihood:
 
 @dataclass(frozen=True)
 class GaussianLikelihood:
-    """On the standardised outcome. Its residual variance is the last of the model's variances."""
+    """The outcome is standardised, and its residual variance is the model's last variance."""
 
     size: Floats
     mean: Floats
@@ -103,8 +103,8 @@ class GaussianLikelihood:
         return np.zeros_like(at.weight)
 
     def own_gradient(self, at: Expansion, determined: float, variances: Floats) -> list[float]:
-        """The marginal log-likelihood's slope in the residual variance, given how many effects the
-        data determine."""
+        """Return the marginal log-likelihood's slope in the residual variance, given how many
+        effects the data determine."""
         squares = self.within / variances[-1] + at.score @ (self.mean - at.mean)
         return [0.5 * (squares + determined - self.size.sum()) / variances[-1]]
 
@@ -114,7 +114,7 @@ class GaussianLikelihood:
 
 @dataclass(frozen=True)
 class CumulativeLikelihood:
-    """Ordered answers, as a binomial likelihood with further rows.
+    """Ordered answers have a cumulative logit, written as a binomial likelihood with further rows.
 
     With s the logistic curve, an answer between the cuts a and b has the chance
     s(x - a) s(b - x) (1 - exp(a - b)). So it is a success at the cut below it and a failure at the
@@ -123,7 +123,7 @@ class CumulativeLikelihood:
 
     binomial: BinomialLikelihood  # a row for each cell and cut
     between: Floats  # the respondents in each category but the first and last
-    least_gap: Floats  # below it a parabola stands in, so that crossed cuts are merely unlikely
+    least_gap: Floats  # below it a quadratic stands in, so that crossed cuts are merely unlikely
     gap_offset: Floats | float = 0.0
     center = 0.0
     scale = 1.0
@@ -141,7 +141,7 @@ class CumulativeLikelihood:
         ratio, short = 1 / np.expm1(gap), np.minimum(given - gap, 0)
         score, weight = self.between * ratio, self.between * ratio * (1 + ratio)
         loglik = short @ (score - weight * short / 2) - self.between @ np.log1p(ratio)
-        # The last is what `weight_slope` needs in the place of a mean.
+        # The last item for the gaps is what `weight_slope` needs in the place of a mean.
         of_gaps = score - weight * short, weight, np.where(short < 0, 0.5, 1 + ratio)
         return Expansion(at.loglik + loglik, *map(np.append, at[1:], of_gaps))
 

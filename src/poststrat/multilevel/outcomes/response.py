@@ -1,4 +1,4 @@
-"""The outcome of a survey: which rows answered, what they said and how much each counts."""
+"""A survey's outcome is read here: which rows answered, what they said and how much each counts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ LONGEST_SCALE = 12
 
 @dataclass(frozen=True)
 class Response:
-    """One entry for each row of `rows`, the part of the survey that carries information."""
+    """A response has an entry for each of `rows`, the survey's rows that carry information."""
 
     rows: pd.DataFrame
     family: Family
@@ -41,7 +41,7 @@ class Response:
 
     @cached_property
     def scores(self) -> Floats:
-        """The answers that were given, in order."""
+        """These are the distinct answers that were given, in order."""
         return np.unique(self.answers)
 
     @property
@@ -50,7 +50,7 @@ class Response:
 
     @property
     def categories(self) -> list[Any]:
-        """What each of the `scores` is called."""
+        """These are the names of the `scores`."""
         if self.labels is not None:
             return [self.labels[int(score) - 1] for score in self.scores]
         return list(
@@ -58,8 +58,8 @@ class Response:
         )
 
     def reported(self, above: np.ndarray) -> np.ndarray:
-        """From cells x cuts x draws of the chance to lie above each cut: the mean score, or the
-        draws of each category's share in turn."""
+        """Turn cells x cuts x draws of the chance to lie above each cut into the mean score, or
+        into the draws of each category's share in turn."""
         if not self.family.has_categories:
             return np.asarray(
                 np.diff(self.scores).astype(above.dtype) @ above + float(self.scores[0])
@@ -120,14 +120,14 @@ def read_response(
     if not used.all():
         rows, total, respondents, weight = rows[used], total[used], respondents[used], weight[used]
     if weights:
-        # Kish's scaling: unequal weights then cost the precision that they cost in the design.
+        # With Kish's scaling, unequal weights cost the precision that they cost in the design.
         weight = weight / weight.max()
         weight *= np.sort(weight * respondents).sum() / np.sort(weight**2 * respondents).sum()
     return Response(rows, family, total, respondents, weight, log_constant)
 
 
 def answered_rows(survey: pd.DataFrame, name: str) -> tuple[pd.DataFrame, Floats]:
-    """The rows that answered a question, and their answers."""
+    """Return the rows that answered a question, and their answers."""
     outcome = numbers(survey, name, "survey", gaps=True)
     answered = ~np.isnan(outcome)
     if not answered.any():
@@ -172,7 +172,7 @@ def _trials(formula: Formula, rows: pd.DataFrame) -> Floats | None:
 
 
 def _refuse_shares_of_trials(name: str, column: str, outcome: Floats, sizes: Floats) -> None:
-    """glmer reads a share with weights as successes out of trials; ours are survey weights."""
+    """Refuse shares with weights that look like trials, as in glmer; ours are survey weights."""
     successes = outcome * sizes
     is_share = outcome.min() >= 0 and outcome.max() <= 1 and (outcome % 1).any()
     if is_share and np.allclose(successes, np.rint(successes)):
@@ -190,7 +190,7 @@ def _usual_family(name: str, answers: Floats, values: Floats) -> Family:
 
 
 def _refuse_possible_codes(name: str, answers: Floats, values: Floats) -> None:
-    """The mean of 1/2, of 0/1/9 or of a scale with 8 for "don't know" would be nonsense."""
+    """Refuse answers such as 1/2, 0/1/9 or 8 for "don't know", whose mean would be nonsense."""
     codes = values if len(values) == 2 else likely_answer_codes(answers)
     if len(codes):
         problem = f"has {written(codes)}, which look like answer codes"

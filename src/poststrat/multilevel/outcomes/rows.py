@@ -1,4 +1,4 @@
-"""The rows of a likelihood: one for each cell, or for an ordered outcome one for each cut."""
+"""A likelihood has a row for each cell or, for an ordered outcome, for each cell and cut."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -19,7 +19,7 @@ from poststrat.multilevel.outcomes.likelihood import (
 if TYPE_CHECKING:
     from poststrat.multilevel.outcomes.response import Response
 
-# Of the gap between two cuts that their category's share implies.
+# This is a share of the gap between two cuts that their category's frequency implies.
 LEAST_GAP_SHARE = 0.05
 
 
@@ -47,7 +47,7 @@ class Rows:
     def of_numbers(
         cls, response: "Response", cell: Ints, cells: int, centered: bool, least_noise: float
     ) -> "Rows":
-        """`least_noise` is a share of the outcome's variance to add within the cells."""
+        """Build Gaussian rows, adding the share `least_noise` of the variance within the cells."""
         size, total = _sums(response, cell, cells)
         row_size = response.weight * response.respondents
         overall = total.sum() / size.sum()
@@ -103,7 +103,7 @@ class Rows:
     def coefficients(
         self, of_columns: Floats | float, count: int, of_cuts: Floats | float | None
     ) -> Floats:
-        """A value for each column of `matrix`, from those for the `count` columns of the cells."""
+        """Return a value for each column of `matrix`, from those of the cells' `count` columns."""
         values = np.broadcast_to(of_columns, count)
         if self.cuts is None or of_cuts is None:
             return np.array(values)

@@ -1,7 +1,7 @@
-"""An ordered answer as a sequential logit, whose choices are fitted together.
+"""An ordered answer is modelled as a sequential logit, whose steps are fitted together.
 
-The scale is halved again and again, and each halving is a yes/no choice. The model's own terms move
-all the choices as they would move a cumulative logit. Further terms let a group favour the ends, or
+The scale is halved again and again, and each halving is a yes/no step. The model's own terms move
+all the steps as they would move a cumulative logit. Further terms let a group favour the ends, or
 any one answer. Their sizes are estimated, so proportional odds hold as far as the poll allows.
 """
 
@@ -18,14 +18,14 @@ from poststrat.multilevel.formula.terms import Term, complete_terms
 from poststrat.multilevel.outcomes.response import Response
 
 CHOICE, SPREAD, ALONE = "(choice)", "(spread)", "(choice alone)"
-# What no respondent can show moves the whole scale, and each choice by this much besides.
+# An unobserved effect moves the whole scale, and each step of the logit by this much besides.
 OWN_TO_A_CHOICE = 0.5
 _STEP = 1e-4
 
 
 @dataclass(frozen=True)
 class Split:
-    """Two sets of categories, by their places."""
+    """A split opposes two sets of categories, which are given by their places."""
 
     yes: list[int]
     no: list[int]
@@ -46,8 +46,8 @@ class Split:
 
 
 def splits(response: Response) -> list[Split]:
-    """Ordered categories are halved again and again. Of unordered ones, the rarest is parted from
-    the rest each time, so that the large ones are set against each other directly."""
+    """Halve ordered categories again and again. Of unordered ones, part the rarest from the rest
+    each time, so that the large ones are set against each other directly."""
     sizes = np.bincount(response.category, response.respondents)
     if not response.family.is_ordered:
         rising = np.argsort(sizes, kind="stable").tolist()
@@ -63,7 +63,7 @@ def splits(response: Response) -> list[Split]:
 
 @dataclass(frozen=True)
 class Choice:
-    """How far a split's logit moves as the whole scale rises, and as it spreads to its ends."""
+    """A step of the sequential logit moves this far as the scale rises, and as it spreads out."""
 
     index: int
     loading: float
@@ -75,7 +75,7 @@ class Choice:
 
     @property
     def numbers(self) -> dict[str, float]:
-        """The loading multiplies every term, so these are divided by it."""
+        """These are the step's covariates, divided by the loading, which multiplies every term."""
         return {SPREAD: self.spread / self.loading, ALONE: 1 / self.loading}
 
     @property
@@ -84,7 +84,7 @@ class Choice:
 
 
 def choices(response: Response, halves: Sequence[Split]) -> list[Choice]:
-    """From a cumulative logit of the whole sample. The first has a loading of one."""
+    """Derive the steps from the whole sample's cumulative logit. The first has a loading of one."""
     sizes = np.bincount(response.category, response.respondents)
     cuts = logit(sizes.cumsum()[:-1] / sizes.sum())
 
@@ -102,7 +102,7 @@ def choices(response: Response, halves: Sequence[Split]) -> list[Choice]:
 
 
 def stacked(response: Response, halves: Sequence[Split], steps: Sequence[Choice]) -> Response:
-    """A yes/no row for each respondent and each choice that led to their answer."""
+    """Return a yes/no row for each respondent and each step that led to their answer."""
     concerned = np.array([half.concerns(response) for half in halves])
     step, row = np.nonzero(concerned)
     says_yes = np.array([np.isin(response.category, half.yes) for half in halves])[concerned]
@@ -121,7 +121,7 @@ def stacked(response: Response, halves: Sequence[Split], steps: Sequence[Choice]
 def departures(
     formula: Formula, area: str, places: Collection[str], unpredicted: Collection[str], count: int
 ) -> tuple[Term, ...]:
-    """The terms by which a model with `count` choices may depart from proportional odds.
+    """Return the terms by which a logit of `count` steps may depart from proportional odds.
 
     A trait, a time or an `area` has respondents enough to show any pattern of answers. Other groups
     can show only whether they favour the ends.

@@ -1,4 +1,4 @@
-"""Predicting the cells of a frame, a few at a time."""
+"""The cells of a frame are predicted here, a few at a time."""
 
 from collections.abc import Collection, Iterator, Sequence
 from copy import copy
@@ -26,21 +26,21 @@ from poststrat.multilevel.weighting import cluster_weight_error
 PIECE_VALUES = 2**18
 # Past this many cells x draws, shares are worked out in single precision, as effects are stored.
 MANY_VALUES = 2**23
-# Keeps a product of a few tables' odds finite; a share this extreme is 0 or 1 anyway.
+# This keeps a product of a few tables' odds finite; a share this extreme is 0 or 1 anyway.
 LARGEST_LOGIT = 80.0
-# In standard deviations of the survey's values.
+# This limit is in standard deviations of the survey's values.
 MAX_EXTRAPOLATION = 50
 
 Pieces = Iterator[tuple[slice, Floats]]
 
 
 def flattening(variance: Floats) -> Floats:
-    """Averaging a logistic curve over normal effects flattens it by about this factor."""
+    """Return about how much averaging over normal effects flattens a logistic curve."""
     return np.asarray((1 + 0.346 * variance) ** -0.5)
 
 
 class CellPredictions:
-    """A model's predictions for a frame, which lacks the `nuisance` columns.
+    """These are a model's predictions for a frame, which lacks the `nuisance` columns.
 
     Those are taken as firms, whose effects are house effects; or, if they are also `averaged`, as
     clusters, whose effects are integrated out. The frame's cells are also told apart by any further
@@ -90,14 +90,14 @@ class CellPredictions:
         return [Houses.of(self.fit.posterior, term) for term in of_firms]
 
     def under(self, variant: Fit) -> "CellPredictions":
-        """The same cells, as predicted by a variant of the fit."""
+        """Return the same cells, as predicted by a variant of the fit."""
         other = copy(self)
         other.fit, other.houses = variant, self.houses
         vars(other).pop("posterior", None)
         return other
 
     def of_choice(self, choice: Choice) -> "CellPredictions":
-        """The same cells, at another of the choices that make up an ordered answer."""
+        """Return the same cells, at another step of an ordered answer's sequential logit."""
         other, cells, ranks = self.under(self.fit), self.cells, self._ranks
         factors = cells.factors | {CHOICE: Factor(np.zeros(cells.count, np.intp), [choice.name])}
         numeric = cells.numeric | {x: np.full(cells.count, y) for x, y in choice.numbers.items()}
@@ -126,7 +126,7 @@ class CellPredictions:
                 )
 
     def draws(self) -> Pieces:
-        """Cells and their draws. An unsampled level has one draw, the same in all its cells."""
+        """Yield cells and their draws. An unsampled level's draw is the same in all its cells."""
         return self.pieces(*self.posterior) if self.fit.draw_count else iter(())
 
     @cached_property
@@ -155,22 +155,22 @@ class CellPredictions:
                 yield table.times(factor), variance * factor**2
 
     def plug_in(self) -> Pieces | None:
-        """An ML fit's predictions, with unsampled levels at zero."""
+        """Return an ML fit's predictions, with unsampled levels at zero; a posterior has None."""
         return self.at(self.fit.estimate) if self.fit.is_ml else None
 
     def at(self, values: Draws) -> Pieces:
-        """The predictions at one value of the effects."""
+        """Return the predictions at one value of the effects."""
         return self.pieces(*self._predictor(self.fit, values))
 
     def linear(self, values: Draws) -> Floats:
-        """The same, on the link's scale, for all the cells at once."""
+        """Return all the cells' linear predictors at one value of the effects."""
         predictor, _ = self._predictor(self.fit, values)
         return np.concatenate([x[:, 0] for _, x in predictor.pieces(PIECE_VALUES, np.add)])
 
     def _predictor(
         self, fit: Fit, values: Draws, unseen: Sequence[tuple[Table, Floats]] = ()
     ) -> tuple[Predictor, Floats]:
-        """On the outcome's own scale, with the cuts that divide it: for a share, one at zero."""
+        """Return the predictor in the outcome's units, and its cuts. A share has one, at zero."""
         cells, loading = self.cells, self._choice.loading if self._choice else 1.0
         scale = np.full(values.count, fit.likelihood.scale * loading)
         if fit.response.family.is_logistic:
@@ -198,7 +198,7 @@ class CellPredictions:
         return Predictor(merged(tables, values.count), scale.astype(dtype)), cuts * scale
 
     def pieces(self, predictor: Predictor, cuts: Floats) -> Pieces:
-        """Runs of a fixed length. An outcome with categories has the draws of each in turn."""
+        """Yield predictions in runs of cells. With categories, the draws of each come in turn."""
         response, length = self.fit.response, max(PIECE_VALUES // predictor.draws, 1)
         if not response.family.is_logistic:
             yield from predictor.pieces(length, np.add)
@@ -206,7 +206,7 @@ class CellPredictions:
         largest = LARGEST_LOGIT / len(predictor.tables)
 
         def odds_against(logits: np.ndarray) -> None:
-            """Odds multiply, so the exponential is taken once a level and not once a cell."""
+            """Turn logits into odds against, in place. Odds multiply, so no cell needs an exp."""
             np.exp(np.negative(logits.clip(-largest, largest, out=logits), out=logits), out=logits)
 
         at_cuts = np.exp(cuts).astype(predictor.scale.dtype)
@@ -222,7 +222,7 @@ def _fixed_part(fit: Fit, cells: Cells, columns: Ints, values: Floats, some: Int
 
 
 def require_one_scale(name: str, in_survey: Floats, in_frame: Floats, partial: bool) -> None:
-    """A sample lies within its population, and a population not absurdly far outside its sample."""
+    """Stop if a sample's values lie outside its population's, or the latter absurdly far away."""
     refuse_census_codes(in_frame, name, "frame")
     mean, sd, span = in_survey.mean(), in_survey.std(), np.ptp(in_frame)
     outside = not in_frame.min() <= mean <= in_frame.max() or sd > 2 * span

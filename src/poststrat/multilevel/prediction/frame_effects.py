@@ -1,4 +1,4 @@
-"""Each term's effects in the cells of a frame, levels that the survey lacks included."""
+"""Each term's effects are found for the cells of a frame, even at levels that the survey lacks."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -33,7 +33,7 @@ class FrameEffects:
         self._places = self._grouping.places(self._labels)
 
     def at(self, cells: Ints) -> np.ndarray:
-        """A row for each of some cells, and a column for each draw."""
+        """Return the term's effects, with a row for each given cell and a column for each draw."""
         levels, level = np.unique(self.codes[cells], return_inverse=True)
         effects = self._effects[:, self._places[levels]]
         for row in np.flatnonzero(self._places[levels] < 0).tolist():
@@ -44,7 +44,7 @@ class FrameEffects:
         return np.asarray(np.einsum("kcd,ck->cd", effects[:, level], multipliers))
 
     def _generator(self, level: int, columns: int) -> np.random.Generator:
-        """For a level, going by its first so many columns."""
+        """Return a random generator for a level, seeded by the first `columns` of its group."""
         names, cell = self._grouping.term.group[:columns], self._example[level]
         if self._ranks is None:
             key = [
@@ -69,7 +69,7 @@ class FrameEffects:
 
     @cached_property
     def _unseen_times(self) -> dict[int, np.ndarray]:
-        """Each series is filled in as a whole, so that its new times make one path."""
+        """These are the draws at unsampled times. A series is filled in whole, to make one path."""
         walk = self._grouping
         assert isinstance(walk, Walk)
         seen: dict[Label, list[int]] = {}
@@ -90,6 +90,6 @@ class FrameEffects:
 
 
 def mirrored(rng: np.random.Generator, rows: int, count: int) -> np.ndarray:
-    """Standard normal draws, of which each second undoes the one before."""
+    """Return standard normal draws in antithetic pairs: each second is minus the one before."""
     half = rng.standard_normal((rows, (count + 1) // 2), np.float32)
     return np.stack([half, -half], axis=2).reshape(rows, -1)[:, :count]

@@ -1,4 +1,4 @@
-"""House effects: where the truth lies among firms that may each be a little off."""
+"""House effects are averaged here, to place the truth among firms that may each be a little off."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from poststrat.multilevel.fitting import Fit
 from poststrat.multilevel.formula.terms import Interaction
 from poststrat.multilevel.structures.groupings import Label
 
-# The prior mean of the standard deviation of house effects, in logits: about five points.
+# This is the prior mean of the standard deviation of house effects, in logits: about five points.
 TYPICAL_HOUSE_EFFECT = 0.2
 # Firms count by their size, unless they differ by more than chance would allow this often.
 BY_CHANCE = 0.001
@@ -20,7 +20,7 @@ _NO_VARIANCE = 1e-6
 
 @dataclass(frozen=True)
 class Houses:
-    """One nuisance term of a posterior fit, and the share of each of its levels in an estimate."""
+    """This is one nuisance term of a posterior fit, with each level's share in an estimate."""
 
     fit: Fit
     term: int
@@ -28,9 +28,9 @@ class Houses:
 
     @classmethod
     def of(cls, fit: Fit, term: int) -> "Houses":
-        """As in a meta-analysis, but only a clear disagreement makes the shares more equal.
+        """Weight firms as in a meta-analysis, but more equally only if they clearly disagree.
 
-        Believing each chance gap would let a small poll pull a large one towards its own error.
+        Trusting each chance gap would let a small poll pull a large one towards its own error.
         """
         peak, slots = fit.peak, fit.prior.slots[term][:, 0]
         precision = (fit.system.design_transposed @ peak.at.weight)[slots]
@@ -52,16 +52,16 @@ class Houses:
 
     @property
     def labels(self) -> list[Label]:
-        """The levels that the shares are of."""
+        """These are the levels that the shares belong to."""
         return self.fit.groupings[self.term].labels
 
     def mean(self, fit: Fit, values: Draws) -> Floats:
-        """The firms' weighted mean effect, in a fit of the same model."""
+        """Return the firms' weighted mean effect, in a fit of the same model."""
         places = fit.groupings[self.term].places(self.labels)
         return np.asarray(self.shares @ values.terms[self.term][0, places])
 
     def shared_error(self) -> Floats:
-        """Draws of the house effect that is left in the firms' weighted mean. They average zero."""
+        """Draw the house effect that is left in the firms' weighted mean, centred on zero."""
         fit, count = self.fit, self.fit.draw_count
         if len(self.shares) == 1:
             return np.zeros(count)

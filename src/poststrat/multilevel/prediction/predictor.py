@@ -1,4 +1,4 @@
-"""The linear predictor of a frame's cells, as the sum of two or three look-up tables."""
+"""The linear predictor of a frame's cells is the sum of two or three look-up tables."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ Source = Callable[[Ints], np.ndarray]  # from some cells to a row of draws for e
 
 @dataclass(frozen=True)
 class Table:
-    """Parts of the predictor that are the same within each of its rows."""
+    """A table holds parts of the predictor that are the same for all the cells in each row."""
 
     codes: Ints  # each cell's row
     example: Ints  # a cell of each row
@@ -50,7 +50,7 @@ def merged(tables: list[Table], draws: int) -> list[Table]:
 
 @dataclass(frozen=True)
 class Predictor:
-    """The sum of the tables, times a `scale` for each draw."""
+    """The linear predictor is the sum of the tables, times a `scale` for each draw."""
 
     tables: list[Table]
     scale: np.ndarray
@@ -69,7 +69,7 @@ class Predictor:
     def pieces(
         self, length: int, combine: np.ufunc, finish: Callable[[np.ndarray], None] | None = None
     ) -> Iterator[tuple[slice, np.ndarray]]:
-        """For runs of cells: each table's values, changed in place by `finish`, and combined."""
+        """Yield runs of cells with the tables' values, changed by `finish` and then combined."""
         first, *others = (self._rows(table, length, finish) for table in self.tables)
         for start, piece in zip(range(0, len(self.tables[0].codes), length), first, strict=True):
             for other in others:
@@ -79,7 +79,7 @@ class Predictor:
     def _rows(
         self, table: Table, length: int, finish: Callable[[np.ndarray], None] | None
     ) -> Iterator[np.ndarray]:
-        """A table's values for each run of cells, worked out for as many runs at once as fit."""
+        """Yield a table's values for each run of cells, computing as many runs at once as fit."""
         most, start, span = TABLE_VALUES // self.draws, 0, len(table.codes)
         while start < len(table.codes):
             span = -(-span // length) * length

@@ -1,4 +1,4 @@
-"""Group means of a large frame without a logistic curve for every cell and draw.
+"""A large frame's group means are found without a logistic curve for every cell and draw.
 
 A cell's logit is mostly a part for its place plus a part for its kind of person. Over the range of
 the second, the curve is a polynomial to five decimals, which is fixed by its values at about ten
@@ -19,13 +19,13 @@ from poststrat.multilevel.prediction.predictor import TABLE_VALUES
 
 TOLERANCE = 5e-5
 MOST_KINDS = 1000
-# Costs in those of one curve: of a multiplication in a matrix product, and of a node's curve.
+# A multiplication in a matrix product and a node's curve cost this much, if one curve costs 1.
 PRODUCT_COST, NODE_COST = 0.03, 0.8
 UNITS_AT_ONCE, DRAWS_AT_ONCE = 96, 500
 
 
 class Shares(NamedTuple):
-    """What share of a group each of its cells is, in the order of the cells."""
+    """This holds each cell's share of its group, in the order of the cells."""
 
     cell: Ints
     group: Ints
@@ -34,7 +34,7 @@ class Shares(NamedTuple):
 
 
 def separable_means(predictions: CellPredictions, shares: Sequence[Shares]) -> list[Floats] | None:
-    """Each grouping's draws, or None if the plain way would be as quick."""
+    """Return each grouping's draws, or None if the plain way would be as quick."""
     response = predictions.fit.response
     if not (predictions.fit.draw_count and response.family.is_logistic):
         return None
@@ -64,7 +64,7 @@ def separable_means(predictions: CellPredictions, shares: Sequence[Shares]) -> l
     basis = chebyshev.chebvander((of_kinds - middle) / reach, count - 1) @ to_nodes
     at_nodes = np.exp(middle + reach * nodes[:, None] - cuts[:, None]).astype(np.float32)
     draws = [slice(x, x + DRAWS_AT_ONCE) for x in range(0, predictor.draws, DRAWS_AT_ONCE)]
-    # Kinds x (nodes x draws), for each run of draws.
+    # Each run of draws has a basis of kinds x (nodes x draws).
     bases = [basis[:, run].transpose(0, 2, 1).reshape(len(example), -1) for run in draws]
     results: list[np.ndarray] = [
         np.zeros((each.groups, len(cuts), predictor.draws), np.float32) for each in shares
@@ -89,7 +89,7 @@ def separable_means(predictions: CellPredictions, shares: Sequence[Shares]) -> l
 
 
 class _Units(NamedTuple):
-    """The parts of groups that lie in one place, in the order of the places."""
+    """Units are the parts of groups that lie in one place, in the order of the places."""
 
     place: Ints
     group: Ints
@@ -106,7 +106,7 @@ def _units(shares: Shares, place: Ints, kind: Ints, kinds: int) -> _Units:
 
 
 def _above(of_nodes: np.ndarray, against: np.ndarray, at_nodes: np.ndarray) -> np.ndarray:
-    """Cuts x units x draws: the share of its group that each unit has above each cut."""
+    """Return the share of its group that each unit has above each cut, as cuts x units x draws."""
     of_nodes = of_nodes.reshape(len(against), -1, against.shape[1])
     result, curve = np.zeros((len(at_nodes), *against.shape), np.float32), np.empty_like(against)
     for total, of_cut in zip(result, at_nodes, strict=True):

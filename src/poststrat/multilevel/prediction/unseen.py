@@ -1,4 +1,4 @@
-"""What no respondent can show, and which an interval must still allow for."""
+"""An interval must allow for effects that no respondent can show, and those are drawn here."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ DEGREES, DOUBT = 5, 0.3
 
 
 class Population(NamedTuple):
-    """A frame's cells, the people in each, and an order of its levels that ignores their names."""
+    """This holds a frame's cells, their people, and an order of levels that ignores their names."""
 
     cells: Cells
     people: Floats
@@ -25,25 +25,25 @@ class Population(NamedTuple):
     is_whole: bool  # whether the cells are everyone in their areas
 
     def levels(self, columns: Sequence[str]) -> tuple[Ints, Ints]:
-        """As `Cells.levels`, in the order of the ranks."""
+        """Return each cell's level and a cell of each level, numbered in the order of the ranks."""
         factors = self.cells.factors
         return distinct([self.ranks(x)[factors[x].codes] for x in columns], self.cells.count)
 
 
 class UnseenEffect(Protocol):
-    """A part of the linear predictor that is drawn around zero, whatever the answers."""
+    """An unobserved effect is a part of the predictor drawn around zero, whatever the answers."""
 
     @property
     def columns(self) -> Sequence[str]:
-        """The factors of the frame that it reads."""
+        """These are the factors of the frame that the effect reads."""
 
     def drawn(self, frame: Population, fit: Fit, seed: list[int]) -> tuple[Table, Floats]:
-        """Its draws, and their variance over the people: in each draw, or in all."""
+        """Return the effect's draws, and their variance over the people, by draw or overall."""
 
 
 @dataclass(frozen=True)
 class Unrecorded:
-    """Areas that the survey does not name. Their effects cancel `within` each area that it does."""
+    """Areas that the survey does not name have effects that cancel `within` each that it does."""
 
     area: str
     within: str
@@ -84,7 +84,7 @@ class Unrecorded:
 
 @dataclass(frozen=True)
 class Error:
-    """A normal error for each level of some columns; with none, one for everybody.
+    """Each level of some columns has a normal error; with no columns, everybody shares one.
 
     An error in the answers of an `area` reaches its estimate only as far as that rests on them.
     """
@@ -114,7 +114,7 @@ class Error:
 
 
 def _reliabilities(fit: Fit, area: str, columns: tuple[str, ...]) -> dict[tuple[str, ...], float]:
-    """For each level with respondents, the weight of their own answers in its estimate."""
+    """Return, for each level with respondents, the weight of their own answers in its estimate."""
     terms = fit.terms_with([area])
     if not terms or not set(columns) <= set(fit.cells.factors):
         return {}

@@ -1,4 +1,4 @@
-"""Priors, on the standardised scale of the predictors and of a continuous outcome.
+"""Priors are on the standardised scale of the predictors and of a continuous outcome.
 
 The densities of standard deviations are those of their cube roots, on which the samplers work,
 and their slopes are in the variances.
@@ -16,7 +16,7 @@ COEFFICIENT_SD = 2.5
 
 
 class Deviations(Protocol):
-    """A prior for standard deviations. Their variances run along the last axis."""
+    """This is a prior for standard deviations. Their variances run along the last axis."""
 
     def log_density(self, variances: Floats) -> Floats: ...
 
@@ -25,7 +25,7 @@ class Deviations(Protocol):
 
 @dataclass(frozen=True)
 class Gamma:
-    """By default, Exponential(1)."""
+    """This is a gamma prior for standard deviations, which by default is Exponential(1)."""
 
     shape: Floats | float = 1.0
     rate: Floats | float = 1.0
@@ -54,7 +54,7 @@ class HalfStudent:
 
 @dataclass(frozen=True)
 class LogStudent:
-    """Student's t on the logarithm: firm near the median, but quick to yield to the data."""
+    """The logarithm has Student's t prior, which is firm near the median but yields to the data."""
 
     median: Floats | float
     spread: Floats | float
@@ -75,7 +75,7 @@ class LogStudent:
 
 @dataclass(frozen=True)
 class Overruled:
-    """The `usual` prior, but for the standard deviations at some places."""
+    """The `usual` prior holds, except for the standard deviations that have a `stated` one."""
 
     usual: Deviations
     stated: dict[int, Deviations]
@@ -95,7 +95,7 @@ class Overruled:
 
 @dataclass(frozen=True)
 class Priors:
-    """One value for all, or one each. Coefficients, or `coefficient_basis` times them, are normal.
+    """Coefficients, or `coefficient_basis` times them, are normal, with one prior or one each.
 
     Coefficients in one of the `pools`, numbered from 0 with -1 for none, share a standard
     deviation that is estimated. Deviations are ordered: the terms' columns, pools, the residual.

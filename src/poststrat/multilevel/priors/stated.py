@@ -1,4 +1,4 @@
-"""Priors that a user states, such as {"x": "normal(0.5, 0.1)", "sd(state)": "exponential(5)"}.
+"""A user may state priors, such as {"x": "normal(0.5, 0.1)", "sd(state)": "exponential(5)"}.
 
 They are in the units of the survey's columns, and are turned to those that the engine works in.
 """
@@ -23,7 +23,7 @@ from poststrat.multilevel.structures.mixtures import Student
 
 _CALL = re.compile(r"\s*(\w+)\s*\((.*)\)\s*")
 _AS_NORMAL = 1e7  # degrees of freedom
-# The arguments of each distribution. All but a mean must be above zero.
+# Each distribution takes these arguments. All but a mean must be above zero.
 _COEFFICIENTS = {"normal": ["mean", "sd"]}
 _DEVIATIONS = {
     "exponential": ["rate"],
@@ -37,7 +37,7 @@ _CORRELATIONS = {"lkj": ["concentration"]}
 
 
 def with_stated_priors(fit: Fit, stated: Mapping[str, str] | None) -> Fit:
-    """Terms are named as in a model's summary. The others keep their priors."""
+    """Return the fit with the priors stated for terms, which are named as in a model's summary."""
     return fit.variant(_priors(stated, fit, fit.priors)) if stated else fit
 
 
@@ -124,7 +124,7 @@ def _read(name: str, text: str, kinds: dict[str, list[str]]) -> tuple[str, list[
 
 
 def _deviation(stated: tuple[str, list[float]], unit: float) -> Deviations:
-    """`unit` is what the engine's standard deviation is multiplied by to give the user's."""
+    """Build a stated prior. The engine's standard deviation times `unit` is the user's."""
     match stated:
         case "exponential", [rate]:
             return Gamma(1, rate * unit)

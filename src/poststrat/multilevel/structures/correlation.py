@@ -1,4 +1,4 @@
-"""The covariance of a term's correlated columns, as a function of its parameters."""
+"""The covariance of a term's correlated columns is a function of its parameters."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,14 +7,14 @@ import numpy as np
 
 from poststrat.core.columns import Floats, Ints
 
-# Added to each variance, so that a singular fit still has a precision.
+# This is added to each variance, so that a singular fit still has a precision.
 LEAST_VARIANCE = 1e-7
 _STEP = 1e-20
 
 
 @dataclass(frozen=True)
 class Correlated:
-    """`parameters` are the term's places among the model's.
+    """A term's columns are correlated, and its `parameters` are places among the model's.
 
     For a posterior they are the variances, and then half the inverse tanh of each partial
     correlation. For ML they are the entries of the Cholesky factor, as in lme4, in which a
@@ -36,7 +36,7 @@ class Correlated:
         return np.tril_indices(self.width, -1)
 
     def factor(self, own: np.ndarray) -> np.ndarray:
-        """The lower Cholesky factor, for each row of this term's parameters."""
+        """Return the lower Cholesky factor, for each row of this term's parameters."""
         width, (rows, columns) = self.width, self.below
         factor = np.zeros((*own.shape[:-1], width, width), own.dtype)
         diagonal = np.arange(width)
@@ -55,7 +55,7 @@ class Correlated:
         return np.asarray(np.linalg.inv(factor @ factor.T + LEAST_VARIANCE * np.eye(self.width)))
 
     def gradient(self, parameters: Floats, in_covariance: Floats) -> Floats:
-        """From the slope in the covariance matrix. A complex step differentiates exactly."""
+        """Turn a gradient in the covariance into one in the parameters, by a complex step."""
         factors = self.factor(
             parameters[self.parameters] + 1j * _STEP * np.eye(len(self.parameters))
         )

@@ -1,4 +1,4 @@
-"""A random term as one survey fills it: its levels, its columns and the pattern of its prior."""
+"""A grouping is a random term in one survey: its levels, its columns and its prior's pattern."""
 
 from functools import cached_property
 
@@ -19,7 +19,7 @@ Label = tuple[str, ...]
 
 
 class Grouping:
-    """Effects that are independent between levels. `size` is each cell's respondents."""
+    """The effects are independent between levels. `size` is each cell's number of respondents."""
 
     def __init__(self, term: Term, cells: Cells, size: Floats) -> None:
         self.term, self._cells = term, cells
@@ -37,7 +37,7 @@ class Grouping:
             self._standardise(size)
 
     def _standardise(self, size: Floats) -> None:
-        """Numbers are scaled; and centred, where a correlated intercept allows it."""
+        """Scale the numeric columns, and centre them if the term asks or has an intercept."""
         raw = raw_matrix(self.columns, self._cells)
         is_number = np.array([any(level is None for _, level in x) for x in self.columns])
         is_centred = self.term.is_centred or () in self.columns
@@ -53,7 +53,7 @@ class Grouping:
 
     @property
     def count(self) -> int:
-        """Of levels."""
+        """This is the number of levels."""
         return len(self._example)
 
     @cached_property
@@ -62,20 +62,20 @@ class Grouping:
 
     @property
     def names(self) -> list[str]:
-        """For each column, as in state and x|state."""
+        """These name the term's columns, as in state and x|state."""
         group = self.term.name
         return [f"{column_name(x)}|{group}" if x else group for x in self.columns]
 
     @property
     def to_own_units(self) -> Floats:
-        """The matrix that turns a level's effects into those of the user's own columns."""
+        """This matrix turns a level's effects into those of the user's own columns."""
         matrix = np.diag(1 / self._scale)
         matrix[0] -= self._center / self._scale * (() in self.columns)
         return matrix
 
     @property
     def deviation_unit(self) -> float:
-        """What a standard deviation is multiplied by, for people to read."""
+        """A standard deviation is multiplied by this before it is reported."""
         return 1.0
 
     def multipliers(self, cells: Cells) -> Floats:
@@ -90,12 +90,12 @@ class Grouping:
         return {label: place for place, label in enumerate(self.labels)}
 
     def places(self, labels: list[Label]) -> Ints:
-        """Among the levels, or -1 for one that the fit has not seen."""
+        """Return each label's place among the levels, or -1 for one that the fit has not seen."""
         return np.array([self._places.get(label, -1) for label in labels], np.intp)
 
 
 class Walk(Grouping):
-    """A random walk for each series, with an effect at the times that it has respondents."""
+    """Each series has a random walk, with an effect at the times that it has respondents."""
 
     def __init__(self, term: Term, cells: Cells, size: Floats) -> None:
         super().__init__(term, cells, size)
@@ -111,11 +111,11 @@ class Walk(Grouping):
 
     @property
     def deviation_unit(self) -> float:
-        """So that it is the change in one unit of time."""
+        """This factor makes a standard deviation that of the change in one unit of time."""
         return float(self.clock.span**-0.5)
 
     def keys(self, labels: list[Label]) -> list[tuple[Label, float]]:
-        """Each level's series and time."""
+        """Return each level's series and time."""
         times = self.clock.read(times_of([label[-1] for label in labels], self.term.group[-1]))
         return [(label[:-1], time) for label, time in zip(labels, times.tolist(), strict=True)]
 
@@ -128,7 +128,7 @@ class Walk(Grouping):
 
 
 class Neighbourhood(Grouping):
-    """An effect for every area on a map, with respondents or not."""
+    """Every area on a map has an effect, whether or not it has respondents."""
 
     def __init__(self, term: Term, cells: Cells, size: Floats, neighbours: Neighbours) -> None:
         super().__init__(term, cells, size)

@@ -1,4 +1,4 @@
-"""Heavy-tailed distributions, as a normal one whose variance is stretched by a random factor."""
+"""A heavy-tailed distribution is a normal one whose variance is multiplied by a random factor."""
 
 from dataclasses import dataclass
 
@@ -15,21 +15,21 @@ class Student:
     degrees: float
 
     def factors(self) -> tuple[Floats, Floats]:
-        """And the chance of each."""
+        """Return a grid of factors for the variance, and the probability of each."""
         return _GRID, softmax(-self.degrees / 2 * (np.log(_GRID) + 1 / _GRID))
 
     def drawn(self, rng: np.random.Generator, count: int) -> Floats:
         return self.degrees / rng.chisquare(self.degrees, count)
 
     def log_density(self, values: Floats, variances: Floats) -> tuple[Floats, Floats]:
-        """But for the normal's own constant; and its slope."""
+        """Return the log density, less the normal's own constant, and its slope."""
         room, power = self.degrees * variances, self.degrees + 1
         return -power / 2 * np.log1p(values**2 / room), -power * values / (room + values**2)
 
 
 @dataclass(frozen=True)
 class Outliers:
-    """Normal, but for a few that are far wider. Unlike Student's t, it hardly shrinks those."""
+    """Effects are normal but for a few outliers, which are shrunk far less than by Student's t."""
 
     chance: float
     widening: float

@@ -1,4 +1,4 @@
-"""Which areas touch, and the prior that lets them share an effect."""
+"""Areas that touch are read here, and given a prior that lets them share an effect."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _WHAT = "table of neighbours"
 
 @dataclass(frozen=True)
 class Neighbours:
-    """Each pair stands once, as two places in `areas`."""
+    """Each pair of neighbours stands once, as two places in `areas`."""
 
     areas: list[str]
     pairs: Ints
@@ -27,7 +27,7 @@ class Neighbours:
     def read(
         cls, table: pd.DataFrame, areas: list[str], keeps_others: bool = False
     ) -> "Neighbours":
-        """Pairs that reach outside the `areas` are dropped, or add to them."""
+        """Read pairs of neighbours. Those that reach outside `areas` are dropped, or add to it."""
         table = _as_pairs(table, areas).apply(respelled, args=(areas, _WHAT))
         sides = [factor(table, name, _WHAT) for name in table.columns]
         listed = sorted({label for side in sides for label in side.labels})
@@ -47,7 +47,7 @@ class Neighbours:
         return cls(areas, pairs[(pairs[:, 0] >= 0) & (pairs[:, 0] < pairs[:, 1])])
 
     def pattern(self, order: list[str]) -> Pattern:
-        """The conditional autoregression: each area lies near the mean of its neighbours.
+        """Return the conditional autoregression: each area lies near the mean of its neighbours.
 
         That leaves the mean of each landmass free, so it gets the variance that an island has.
         """
@@ -64,7 +64,7 @@ class Neighbours:
 
 
 def _as_pairs(table: pd.DataFrame, areas: list[str]) -> pd.DataFrame:
-    """Two columns, from pairs, weighted pairs or a matrix. An island is paired with itself."""
+    """Turn pairs, weighted pairs or a matrix into two columns. An island is paired with itself."""
     if isinstance(table, pd.Series | pd.DataFrame) and table.index.nlevels == 2:
         table = table.reset_index()
     require(table, [], _WHAT)
@@ -85,7 +85,7 @@ def _as_pairs(table: pd.DataFrame, areas: list[str]) -> pd.DataFrame:
 
 
 def _matrix_as_pairs(table: pd.DataFrame, areas: list[str]) -> pd.DataFrame:
-    """Its rows or its columns may go unnamed, and are then in the order of the others."""
+    """Turn a matrix into pairs. Unnamed rows or columns are taken in the order of the others."""
     if table.shape[1] == len(table) + 1:
         table = table.iloc[:, 1:].set_axis(table.iloc[:, 0])
     elif table.shape[1] != len(table):

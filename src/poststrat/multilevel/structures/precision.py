@@ -1,4 +1,4 @@
-"""The normal prior of all the effects, as a function of the model's parameters.
+"""The normal prior of all the effects is a function of the model's parameters.
 
 Parameters are ordered: each term's, then those of pooled coefficients, then a residual variance.
 Most are variances, by which a fixed pattern of precisions is divided.
@@ -18,7 +18,7 @@ from poststrat.multilevel.structures.correlation import Correlated
 
 
 class Links(NamedTuple):
-    """Entries off a symmetric matrix's diagonal, each pair once."""
+    """Links are the entries off a symmetric matrix's diagonal, with each pair once."""
 
     first: Ints = np.empty(0, np.intp)
     second: Ints = np.empty(0, np.intp)
@@ -27,7 +27,7 @@ class Links(NamedTuple):
 
 @dataclass(frozen=True)
 class Pattern:
-    """A term's precision at unit variance, or its number of correlated columns."""
+    """A pattern is a term's precision at unit variance, or its number of correlated columns."""
 
     width: int = 1
     diagonal: Floats | float = 1.0
@@ -63,7 +63,7 @@ class Precision:
 
 
 class EffectPrior:
-    """`patterns` are for the terms, whose columns are the system's components in turn.
+    """The effects' prior has a pattern for each term, whose columns are the system's components.
 
     Without `priors`, as for ML, the parameters and any fixed effects in the system have flat ones.
     `on_map` is the term, if any, whose component is the system's field.
@@ -151,7 +151,7 @@ class EffectPrior:
             self._add_links(slots, Links(above[0], above[1], matrix[above]), -1)
 
     def with_precisions(self, slots: Ints, precisions: Floats) -> "EffectPrior":
-        """With other precisions, at a variance of one, for some independent effects."""
+        """Return the prior with new precisions, at unit variance, for some independent effects."""
         other = copy(self)
         other.base = self.base.copy()
         other.base[slots] = precisions
@@ -192,7 +192,7 @@ class EffectPrior:
         )
 
     def factors(self, parameters: Floats) -> list[Floats]:
-        """For each term, the Cholesky factor of its covariance at each row of parameters."""
+        """Return the Cholesky factor of each term's covariance at each row of parameters."""
         return [
             self.correlated[index].factor(parameters[:, own])
             if index in self.correlated

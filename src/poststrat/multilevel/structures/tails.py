@@ -1,4 +1,4 @@
-"""Effects with heavy tails, as normal ones whose variances are each stretched by a factor.
+"""Heavy-tailed effects are normal ones whose variances are each multiplied by a factor.
 
 What the data and the other effects say of each effect, its cavity, is taken as fixed. The factors
 are then independent, and can be summed over or drawn one by one. Each factor has a quadratic
@@ -20,21 +20,21 @@ MOST_NEWTON_STEPS, TOLERANCE = 12, 0.01
 
 
 class Cavity(NamedTuple):
-    """For each effect u and factor, the log-likelihood level + score u - information u² / 2."""
+    """For each effect u and factor, the log-likelihood is level + score u - information u² / 2."""
 
     information: Floats
     score: Floats
     level: Floats | float = 0.0
 
     def evidence(self, variances: Floats) -> Floats:
-        """The logarithm of its integral over a normal prior."""
+        """Return the logarithm of the likelihood's integral over a normal prior."""
         widening = 1 + self.information * variances
         gain = self.score**2 * variances / widening - np.log(widening)
         return np.asarray(self.level + gain / 2)
 
 
 class CellApproximation(NamedTuple):
-    """The cells' exact likelihood, its quadratic approximation, and their linear predictors."""
+    """This holds the cells' exact likelihood, its quadratic approximation and their predictors."""
 
     exact: BinomialLikelihood
     weight: Floats
@@ -44,7 +44,7 @@ class CellApproximation(NamedTuple):
 
 
 class Conditional(NamedTuple):
-    """A normal prior that stands in for the heavy-tailed one, and a further pull on each effect."""
+    """A normal prior stands in for the heavy-tailed one, with a further pull on each effect."""
 
     prior: EffectPrior
     pull: Floats | float = 0.0
@@ -52,7 +52,7 @@ class Conditional(NamedTuple):
 
 @dataclass(frozen=True)
 class Tails:
-    """For all heavy-tailed effects of a model. `usual` gives each its posterior mean."""
+    """This holds all of a model's heavy-tailed effects. `usual` gives each its posterior mean."""
 
     usual: Conditional
     slots: Ints
@@ -91,7 +91,7 @@ class Tails:
         return np.asarray(self.usual.pull)[self.slots, None]
 
     def _chances(self, parameters: Floats) -> tuple[Floats, Floats]:
-        """Of each factor, for each effect; and the logarithm of the effect's whole evidence."""
+        """Return each effect's posterior probabilities of the factors, and its log evidence."""
         evidence = self.by_factor.evidence(self._variances(parameters) * self.factors)
         highest = evidence.max(axis=1)
         after = self.before * (np.exp(evidence - highest[:, None]) + 1e-280)
@@ -101,7 +101,7 @@ class Tails:
     def refitted(
         self, parameters: Floats, mean: Floats, variance: Floats, cells: CellApproximation | None
     ) -> "Tails":
-        """From the effects' posterior. Without `cells`, the likelihood is exactly quadratic."""
+        """Refit to the effects' posterior. Without `cells`, the likelihood is exactly quadratic."""
         own, mean, variance = (
             self._variances(parameters),
             mean[self.slots, None],
@@ -125,7 +125,7 @@ class Tails:
         variance: Floats,
         cells: CellApproximation,
     ) -> Cavity:
-        """Newton's method for each effect under each of its `priors`, which are variances."""
+        """Run Newton's method for each effect under each of its `priors`, which are variances."""
         rows, parts = len(cells.exact.size), []
         for number in range(len(self.kinds)):
             these = self.kind == number
@@ -135,20 +135,20 @@ class Tails:
         return Cavity(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _conditional(self, own: Floats, precisions: Floats, means: Floats) -> Conditional:
-        """With the pull that gives the effects these posterior means."""
+        """Return a normal prior with these precisions, and the pull that gives these means."""
         information, score = self.shared.information[:, 0], self.shared.score[:, 0]
         pull = np.zeros(self.prior.system.size)
         pull[self.slots] = means * (information + precisions / own) - score
         return Conditional(self.prior.with_precisions(self.slots, precisions), pull)
 
     def gain(self, parameters: Floats) -> float:
-        """The log marginal likelihood, less that under the usual prior."""
+        """Return the log marginal likelihood, less that under the usual prior."""
         pulled = Cavity(self.shared.information, self.shared.score + self._pull)
         usual = pulled.evidence(self._variances(parameters) / self.prior.base[self.slots, None])
         return float(self._chances(parameters)[1].sum() - usual.sum())
 
     def slope(self, parameters: Floats) -> Floats:
-        """Of the `gain`."""
+        """Return the gradient of `gain` in the parameters, by central differences."""
         slope = np.zeros(len(parameters))
         for index in np.unique(self.prior.owner[self.slots]):
             step = 1e-4 * parameters * (np.arange(len(parameters)) == index)
@@ -157,7 +157,7 @@ class Tails:
         return slope
 
     def drawn(self, parameters: Floats, uniform: Floats) -> Conditional:
-        """With a draw of each factor, from a number between 0 and 1 for each."""
+        """Return the prior given a draw of each factor, made from a uniform number for each."""
         below = (self._chances(parameters)[0].cumsum(axis=1)[:, :-1] < uniform[:, None]).sum(axis=1)
         factors, information, score = (
             np.broadcast_to(x, self.factors.shape)[np.arange(len(below)), below]
@@ -170,7 +170,7 @@ class Tails:
         return self._conditional(own, np.maximum(precisions, 0.1 / factors), means)
 
     def excess(self, parameters: Floats, effects: Floats) -> tuple[float, Floats]:
-        """The exact log density less the normal one with the usual factors, and its slope."""
+        """Return the exact log prior less the normal one with the usual factors, and its slope."""
         own, values = self._variances(parameters)[:, 0], effects[self.slots]
         normal = self.prior.base[self.slots] / own
         density, slope = normal @ values**2 / 2, np.zeros(len(effects))
@@ -191,7 +191,7 @@ def _exact(
     design: sparse.sparray,
     cells: CellApproximation,
 ) -> Cavity:
-    """The cavities of one term's effects, from the best normal posterior under each prior."""
+    """Return one term's cavities, from the best normal posterior under each prior."""
     weight, pull, center, leverage = (x[: design.shape[1], None] for x in cells[1:])
     # The other effects give way, so a cell's predictor moves by only part of its own effect.
     part = shared.information / np.maximum(design.power(2) @ weight, shared.information + 1e-12)
@@ -199,7 +199,7 @@ def _exact(
     squares, has_cell = design.power(2), design != 0
 
     def assessed(at: Floats, spread: Floats) -> Floats:
-        """Return these two, their lower bound on the evidence, and Newton's next two."""
+        """Return a mean and variance, their lower bound on the evidence, and Newton's next pair."""
         linear, doubt = center + design.T @ (at - mean), leverage + squares.T @ (spread - variance)
         loglik, score, curvature = cells.exact.expected(linear.T, doubt.T).transpose(0, 2, 1)
         precision = shared.information + 1 / priors

@@ -1,4 +1,4 @@
-"""Random walks over time, at uneven steps.
+"""Random walks run over time, at steps that may be uneven.
 
 Time is measured in spans of the survey, from its middle. A walk runs both ways from there, so that
 neither end is taken to be better known than the other.
@@ -13,12 +13,12 @@ from poststrat.core.columns import Floats, Ints
 from poststrat.core.errors import DataError, FitError, listing
 from poststrat.multilevel.structures.precision import Links, Pattern
 
-# The variance in the middle: that of a walk around its own mean over the span.
+# The variance in the middle is that of a walk around its own mean over the span.
 MIDDLE_VARIANCE = 1 / 12
 
 
 def times_of(labels: list[str], name: str) -> Floats:
-    """Numbers as they are, and ISO dates in days. 20240315 is such a date."""
+    """Read numbers as they are, and ISO dates as days. 20240315 is such a date."""
     texts = pd.Series(labels, dtype=object)
     numbers = pd.to_numeric(texts, errors="coerce")
     dates = pd.to_datetime(texts, errors="coerce", format="ISO8601", utc=True)
@@ -48,14 +48,14 @@ class Clock:
 
 
 def step(start: Floats, end: Floats) -> tuple[Floats, Floats]:
-    """The slope and the variance of a walk at `end`, given where it was at `start`."""
+    """Return the slope and the variance of a walk at `end`, given where it was at `start`."""
     shared = MIDDLE_VARIANCE + np.where(start * end > 0, np.minimum(abs(start), abs(end)), 0)
     slope = shared / (MIDDLE_VARIANCE + abs(start))
     return slope, MIDDLE_VARIANCE + abs(end) - slope * shared
 
 
 def walk_pattern(series: Ints, times: Floats) -> Pattern:
-    """For levels that are sorted by their series, and then by their time."""
+    """Return a walk's precision, for levels that are sorted by series and then by time."""
     later = np.flatnonzero(series[1:] == series[:-1]) + 1
     slope, variance = step(times[later - 1], times[later])
     diagonal = 1 / (MIDDLE_VARIANCE + abs(times))
@@ -65,7 +65,7 @@ def walk_pattern(series: Ints, times: Floats) -> Pattern:
 
 
 def filled_in(times: Floats, values: np.ndarray, wanted: Floats, noise: np.ndarray) -> np.ndarray:
-    """One series at further times, which rise. `noise` is normal, with the walk's own scale."""
+    """Draw one series at further, rising times. `noise` is normal, with the walk's own scale."""
     result = np.empty_like(noise)
     for index, time in enumerate(wanted):
         after = int(times.searchsorted(time))
