@@ -1,1 +1,1 @@
-"""What every other package stands on: errors, limits, settings, columns, geography and strata."""
+"""Every other package stands on these errors, limits, settings, columns, geography and strata."""

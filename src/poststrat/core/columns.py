@@ -1,4 +1,4 @@
-"""Checked access to the columns of surveys and frames, as arrays."""
+"""The columns of surveys and frames are checked and read as arrays here."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -18,14 +18,14 @@ Ints = NDArray[np.intp]
 
 # Other tables, such as those of census places, have limits of their own.
 _MOST_ROWS = {"survey": MOST_RESPONDENTS, "frame": MOST_CELLS}
-# How R, Stata, SAS, Excel and databases write an absent number. Among words, most are words.
+# R, Stata, SAS, Excel and databases write an absent number so. Among words, most are words.
 NO_NUMBER = ["na", "<na>", "n/a", "#n/a", "nan", "null", "#null!", "none", "."]
 YES_OR_NO = {"yes": 1.0, "no": 0.0, "true": 1.0, "false": 0.0}
 
 
 @dataclass(frozen=True)
 class Factor:
-    """A categorical column. Labels are sorted, so codes never depend on the order of rows."""
+    """A factor is a categorical column. Labels are sorted, so codes ignore the order of rows."""
 
     codes: Ints
     labels: list[str]
@@ -56,14 +56,14 @@ def require(table: pd.DataFrame, names: Iterable[str], what: str, advice: str = 
 
 
 def level_name(value: object) -> str:
-    """The name that a level is matched by: 6, 6.0 and "6" are one level. A day is 2024-03-15."""
+    """Return the name that a level is matched by. 6, 6.0 and "6" are one; a day is 2024-03-15."""
     if isinstance(value, float | np.floating) and float(value).is_integer():
         return str(int(value))
     return str(value).removesuffix(" 00:00:00") if isinstance(value, datetime) else str(value)
 
 
 def factorized(column: pd.Series, what: str) -> tuple[Ints, ExtensionArray]:
-    """Each row's place among a column's distinct values, or -1 where it has none."""
+    """Return each row's place among a column's distinct values (-1 if missing), and the values."""
     try:
         codes, values = column.array.factorize()
     except (TypeError, NotImplementedError):
@@ -95,7 +95,7 @@ def factor(table: pd.DataFrame, name: str, what: str) -> Factor:
 
 
 def levels_present(table: pd.DataFrame, name: str) -> set[str]:
-    """The names of the levels that some row has."""
+    """Return the names of the levels that some row has."""
     return set(_level_names(factorized(table[name], "table")[1]))
 
 
@@ -105,7 +105,7 @@ def _level_names(values: ExtensionArray) -> list[str]:
 
 
 def without_na(column: pd.Series, what: str) -> pd.Series:
-    """A column in which empty text and R's `NA` are missing. It keeps the order of categories."""
+    """Make empty text and R's `NA` missing in a column, keeping the order of its categories."""
     if column.dtype.kind != "O":
         return column
     gaps = [x for x in factorized(column, what)[1] if str(x).strip() in ("", "NA", "<NA>")]
@@ -115,7 +115,7 @@ def without_na(column: pd.Series, what: str) -> pd.Series:
 
 
 def as_numbers(column: pd.Series, what: str) -> pd.Series:
-    """Text as floats if it is all numbers, or all yes and no; otherwise as text `without_na`."""
+    """Read text as floats if it is all numbers or all yes and no, or else as text `without_na`."""
     if column.dtype.kind in "biuf":
         return column
     codes, values = factorized(column, what)
@@ -215,5 +215,5 @@ def totals(groups: Ints, values: Floats, size: int) -> Floats:
 
 
 def weighted_mean(values: Floats, weights: Floats) -> float:
-    """The same to the last bit for any order of the rows."""
+    """Return a weighted mean that is the same to the last bit for any order of the rows."""
     return float(np.sort(values * weights).sum() / np.sort(weights).sum())

@@ -1,4 +1,4 @@
-"""A frame's counts, which a reader may have taken for decimals."""
+"""A frame's counts are read here, with a check that none were mistaken for decimals."""
 
 import re
 
@@ -21,7 +21,7 @@ def people_counts(table: pd.DataFrame, name: str, what: str) -> Floats:
     typed = np.rint(thousandths)
     if not len(typed) or typed[0] < 1000 or not np.allclose(thousandths, typed, rtol=1e-7):
         return values
-    # Imported here, as SciPy would add a sixth to the jobs that only read a frame or a poll.
+    # SciPy is imported here, as it would add a sixth to the jobs that only read a frame or a poll.
     from scipy.special import bdtrc
 
     # Counts that were rounded to three decimals are whole once in a thousand times.
@@ -40,7 +40,7 @@ def ratio_columns(frame: pd.DataFrame) -> list[str]:
 
 
 def count_ratios(frame: pd.DataFrame) -> Floats:
-    """Where counts are modelled: a column for each draw of them, as a ratio to `n`.
+    """Return a column for each draw of modelled counts, as a ratio to `n`.
 
     Ratios stay right when the counts are scaled, or rows are dropped.
     """

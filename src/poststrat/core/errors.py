@@ -1,11 +1,11 @@
-"""The errors that users can act on. Anything else that is raised is a fault of ours."""
+"""Users can act on these errors. Anything else that is raised is a fault of ours."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 
 class PoststratError(Exception):
-    """A problem with a user's input or surroundings; the message says what to do."""
+    """A user's input or surroundings have a problem, and the message says what to do."""
 
 
 class ConfigError(PoststratError, ValueError):

@@ -26,7 +26,7 @@ class Geography:
 
     @classmethod
     def of_frame(cls, frame: pd.DataFrame, levels: Sequence[str]) -> "Geography":
-        """Each area must lie in just one of each level after it."""
+        """Read a frame's geography, in which each area must lie in just one of each later level."""
         require(frame, levels, "frame")
         areas, columns = factor(frame, levels[0], "frame"), {}
         for name in levels:

@@ -1,4 +1,4 @@
-"""Loading large libraries quickly, in a process that has just started."""
+"""Large libraries are loaded quickly here, in a process that has just started."""
 
 import gc
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def loading_libraries() -> Iterator[None]:
-    """Looking for garbage among their objects adds a fifth to the time, and finds none."""
+    """Pause garbage collection, which adds a fifth to the time of imports and finds nothing."""
     gc.disable()
     try:
         yield

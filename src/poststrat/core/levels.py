@@ -1,4 +1,4 @@
-"""Matching the levels of one table to those of another, however each spells them."""
+"""The levels of one table are matched to those of another, however each spells them."""
 
 import re
 from collections import defaultdict
@@ -30,7 +30,7 @@ _AT_LARGE = ("al", "at large", "atlarge", "0", "98")
 
 
 def respelled(column: pd.Series, levels: Iterable[object], what: str) -> pd.Series:
-    """A column under the spelling of `levels`, which are most often a frame's.
+    """Return a column under the spelling of `levels`, which are most often a frame's.
 
     `Male` becomes `male`, `1001` becomes `01001` and `AK-AL` becomes `AK-01`. A value that matches
     no level stays as it is. If any value changes, the column comes back as text.
@@ -52,7 +52,7 @@ def respelled(column: pd.Series, levels: Iterable[object], what: str) -> pd.Seri
 
 
 def spelled_like(table: pd.DataFrame, model: pd.DataFrame, what: str) -> pd.DataFrame:
-    """A table in which each column that `model` also has is `respelled` to that one's levels."""
+    """Return the table with each column that `model` also has `respelled` to that one's levels."""
     require(table, [], what)
     once = [x.columns.drop_duplicates(keep=False) for x in (table, model)]
     table = table.copy(deep=False)
@@ -63,7 +63,7 @@ def spelled_like(table: pd.DataFrame, model: pd.DataFrame, what: str) -> pd.Data
 
 
 def _spellings(labels: set[str], levels: set[str]) -> dict[str, str]:
-    """The level of each label that is not one itself, where just one level could be meant."""
+    """Map each label that is not itself a level to the level meant, where just one could be."""
     changes: dict[str, str] = {}
     if strangers := labels - levels:
         alike = _grouped(levels, level_key)
@@ -80,18 +80,18 @@ def _spellings(labels: set[str], levels: set[str]) -> dict[str, str]:
 
 
 def level_key(label: str) -> str:
-    """What two spellings of one level share: no letter case, spare spaces or leading zeros."""
+    """Return what spellings of a level share, without case, spare spaces or leading zeros."""
     text = _as_seen(label).casefold()
     return number[1] if (number := _WHOLE_NUMBER.fullmatch(text)) else text
 
 
 def _as_seen(label: str) -> str:
-    """Programs store the same accent, space or apostrophe in different ways."""
+    """Normalise accents, spaces and apostrophes, which programs store in different ways."""
     return " ".join(normalize("NFKC", label).replace("\u2019", "'").split())
 
 
 def _seats(labels: set[str]) -> dict[str, tuple[str, str]]:
-    """The state and number of each label that names a district. At large is 1 if there is no 2."""
+    """Return the state and number of each district's label. At large is 1 if there is no 2."""
     seats = {label: seat for label in labels if (seat := district_seat(label))}
     divided = {state for state, number in seats.values() if number not in ("0", "1")}
     return {
@@ -101,7 +101,7 @@ def _seats(labels: set[str]) -> dict[str, tuple[str, str]]:
 
 
 def district_seat(label: str) -> tuple[str, str] | None:
-    """The state and number that a label such as "Georgia 1st" names. At large is 0."""
+    """Return the state and number that a label such as "Georgia 1st" names. At large is 0."""
     words = " ".join(re.findall(r"[a-z]+|\d+", _DISTRICT_WORDS.sub(" ", level_key(label))))
     for form in _DISTRICT_FORMS:
         if (found := form.fullmatch(words)) and (state := _states().get(found["state"])):
@@ -111,7 +111,7 @@ def district_seat(label: str) -> tuple[str, str] | None:
 
 
 def state_named(label: str) -> str | None:
-    """The postal code of the state that a postal code, name or FIPS code stands for."""
+    """Return the postal code of the state that a postal code, name or FIPS code stands for."""
     return _states().get(level_key(label).replace("district ", ""))
 
 
@@ -120,14 +120,14 @@ def state_of_district(label: str) -> str | None:
 
 
 def state_of_county(label: str) -> str | None:
-    """The state of a FIPS code, or of a name such as "Fulton County, Georgia"."""
+    """Return the state of a FIPS code, or of a name such as "Fulton County, Georgia"."""
     code = level_key(label)
     return state_named(code[:-3] if code.isdecimal() else label.partition(",")[2])
 
 
 @cache
 def _states() -> dict[str, str]:
-    """Postal codes by themselves, and by name and FIPS code."""
+    """Map each state's postal code, name and FIPS code to its postal code."""
     states = us_states()
     return {
         level_key(str(key)).replace("district ", ""): postal

@@ -1,4 +1,4 @@
-"""The largest inputs that are supported. docs/reference/limits.md lists them."""
+"""These are the largest inputs that are supported. docs/reference/limits.md lists them."""
 
 from poststrat.core.errors import DataError
 

@@ -1,4 +1,4 @@
-"""Codes for a missing value, such as 999, that would pass as numbers."""
+"""Codes for a missing value, such as 999, are found here before they pass as numbers."""
 
 import re
 
@@ -8,7 +8,7 @@ import pandas as pd
 from poststrat.core.columns import Floats, Ints
 from poststrat.core.errors import DataError, listing
 
-# By their digits: 7, 8 and 9; 55, 777 and the like; 97, 998 and the like; 889.
+# Codes are known by their digits: 7, 8 and 9; 55, 777 and the like; 97, 998 and the like; 889.
 _CODE = re.compile(r"[789]|([5-9])\1+|9+[4-9]|88+[5-9]")
 _NEGATIVE_CODES = {*range(-9, 0), *range(-89, -85)}  # as ANES has them
 # The Census Bureau's codes are the multiples of this, from -111111111 to -999999999.
@@ -46,7 +46,7 @@ def refuse_census_codes(values: Floats, name: str, what: str) -> None:
 
 
 def likely_answer_codes(answers: Floats) -> Floats:
-    """The answers that look like codes for "don't know" or "refused", though they may be real."""
+    """Return the answers that look like codes for "don't know" or "refused", but may be real."""
     values, counts = np.unique(answers, return_counts=True)
     if len(values) < 3:
         return values[:0]
@@ -55,7 +55,7 @@ def likely_answer_codes(answers: Floats) -> Floats:
     found = np.zeros(len(values), bool)
 
     def is_break(cut: int, codes: int, edge: int) -> bool:
-        """A gap, which the thin tail of a distribution would not explain."""
+        """Say whether there is a gap that the thin tail of a distribution would not explain."""
         return bool(
             values[cut] - values[cut - 1] >= STEPS_APART * step and max(codes, edge) >= HEAP
         )
@@ -72,7 +72,7 @@ def likely_answer_codes(answers: Floats) -> Floats:
 
 
 def is_short_scale(values: Floats) -> bool:
-    """Among whole numbers of one digit, a code cannot be told from an answer."""
+    """Say whether all values are whole numbers of one digit, where codes look like answers."""
     return bool(np.abs(values).max() <= 9 and not (values % 1).any())
 
 
@@ -81,7 +81,7 @@ def written(values: Floats) -> str:
 
 
 def _falls_off_after_seven(counts: Ints) -> bool:
-    """Whether 8 and 9 are clearly under half as common as a smooth decline would make them."""
+    """Say whether 8 and 9 are clearly under half as common as a smooth decline would make them."""
     rarest = counts[:7].min()
     expected = min(rarest, counts[6] ** 2 / counts[5]) / 2
     return bool(rarest >= 0.05 * counts.sum() and counts[7:].max() < expected - np.sqrt(expected))
@@ -105,7 +105,7 @@ def _far_codes(values: Floats) -> Floats:
 
 
 def _far_below(values: Floats, low: int, high: int) -> int:
-    """How many codes lie far below values that are of either sign."""
+    """Count how many codes lie far below values that are of either sign."""
     for cut in range(min(low, high - 1), 0, -1):
         size = max(values[high - 1] - values[cut], abs(values[cut]))
         if values[cut - 1] <= -7 and values[cut] - values[cut - 1] >= size:
@@ -114,7 +114,7 @@ def _far_below(values: Floats, low: int, high: int) -> int:
 
 
 def _ends(values: Floats) -> tuple[int, int]:
-    """Of sorted values, those before `low` and from `high` on are written as codes are."""
+    """Return `low` and `high`: sorted values before one and from the other on look like codes."""
     low, high = 0, len(values)
     while low < high - 1 and values[low] < 0 and _is_code(values[low]):
         low += 1

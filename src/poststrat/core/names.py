@@ -1,4 +1,4 @@
-"""Names in the config, which become parts of paths."""
+"""Names in the config are checked here, since they become parts of paths."""
 
 import re
 import unicodedata

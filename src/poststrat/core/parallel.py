@@ -1,4 +1,4 @@
-"""Spreading tasks over processes that share one large set of inputs."""
+"""Tasks are spread over processes that share one large set of inputs."""
 
 import os
 import signal
@@ -18,7 +18,7 @@ _work: Callable[[Any], Any]
 def in_processes(
     work: Callable[[Task], Result], tasks: Sequence[Task], processes: int
 ) -> Iterator[Result]:
-    """The results in the tasks' order. `work` and its data reach each process once."""
+    """Yield the results in the tasks' order. `work` and its data reach each process once."""
     processes = min(processes, len(tasks))
     if processes < 2:
         yield from map(work, tasks)
@@ -46,7 +46,7 @@ def _do(task: object) -> Any:
 
 
 def _end_with_parent() -> None:
-    """A pool's processes would otherwise wait for ever on a parent that was killed."""
+    """Exit with the parent, or a pool's processes would wait for ever on one that was killed."""
     if parent := parent_process():
         parent.join()
         os._exit(1)

@@ -1,4 +1,4 @@
-"""The polls within one file, none of which may drop out for what it did not record."""
+"""One file may hold several polls, none of which may drop out for what it did not record."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -26,24 +26,24 @@ Mask = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Polls:
-    """One way to divide a survey: each row's poll, or -1 if it is in none."""
+    """This is one way to divide a survey. It gives each row's poll, or -1 if it is in none."""
 
     columns: pd.DataFrame
     of_row: Ints
 
     def wholly(self, lacking: Mask) -> Mask:
-        """The rows of the polls in which everyone is `lacking`."""
+        """Mark the rows of the polls in which everyone is `lacking`."""
         has_some = np.bincount(self.of_row + 1, ~lacking) > 0
         return np.asarray(~has_some[self.of_row + 1] & (self.of_row >= 0))
 
     def names(self, rows: Mask) -> list[str]:
-        """The polls of some rows, as in "firm Gallup, date 1980-06-01"."""
+        """Name the polls of some rows, as in "firm Gallup, date 1980-06-01"."""
         polls = self.columns[rows].drop_duplicates().to_dict("records")
         return sorted(", ".join(f"{x} {_shown(poll[x])}" for x in poll) for poll in polls)
 
 
 def divisions(survey: pd.DataFrame, named: Sequence[str] = ()) -> Iterator[Polls]:
-    """The polls by each column that tells them apart, and then by all such columns together."""
+    """Yield the polls by each column that tells them apart, and then by all those together."""
     usual = [x for name in POLL_COLUMNS for x in survey.columns if str(x).lower() == name]
     present = [name for name in [*named, *usual] if survey.columns.tolist().count(name) == 1]
     codes = {name: factorized(survey[name], "survey")[0] for name in present}
@@ -58,7 +58,7 @@ def divisions(survey: pd.DataFrame, named: Sequence[str] = ()) -> Iterator[Polls
 def polls_lacking(
     survey: pd.DataFrame, lacking: Mask, named: Sequence[str] = ()
 ) -> tuple[Polls, Mask] | None:
-    """The division that best explains a gap as that of whole polls, and those polls' rows."""
+    """Return the division that best explains a gap as that of whole polls, and their rows."""
     found = [(x, x.wholly(lacking)) for x in divisions(survey, named)] if lacking.any() else []
     return max((x for x in found if x[1].any()), key=lambda x: x[1].sum(), default=None)
 
@@ -77,7 +77,7 @@ def refuse_lost_polls(
 def weights_for_all_polls(
     survey: pd.DataFrame, weight: Floats, name: str, what: str, named: Sequence[str] = ()
 ) -> tuple[Floats, list[str]]:
-    """Weights under which every poll counts, and the polls that had none and so get ones.
+    """Return weights under which every poll counts, and the polls that had none and so get ones.
 
     Beside ones, or beside weights of a far smaller scale, a poll's own would drown the rest. Then
     each poll's are scaled as in pooling. Other gaps stay, and other weights are left as they are.
@@ -94,7 +94,7 @@ def weights_for_all_polls(
 
 
 def effective_weights(weight: Floats) -> Floats:
-    """Weights that sum to Kish's effective size, so that a poll counts for what it knows."""
+    """Scale weights to sum to Kish's effective size, so that a poll counts for its information."""
     ordered = np.sort(weight[weight > 0])
     return weight * float(ordered.sum() / (ordered**2).sum()) if len(ordered) else weight
 

@@ -1,4 +1,4 @@
-"""A progress bar for long loops, which scripts, logs and quick calls never see."""
+"""Long loops show a progress bar, which scripts, logs and quick calls never see."""
 
 import sys
 from collections.abc import Iterable, Iterator, Sized

@@ -1,4 +1,4 @@
-"""Reading YAML into validated models."""
+"""YAML files are read into validated models here."""
 
 from collections.abc import Hashable
 from copy import deepcopy
@@ -22,13 +22,13 @@ _TOO_LARGE = f"it is over {MOST_DEPTH} levels deep, {MOST_VALUES:,} values or {M
 
 
 class Settings(BaseModel):
-    """A block of settings: immutable, and an unknown key is an error."""
+    """A block of settings is immutable, and an unknown key in it is an error."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
 class SettingsFile(Settings):
-    """The top level of a file that users keep."""
+    """This is the top level of a file that users keep."""
 
     format_version: Literal[1] = Field(description="The version of the file's format.")
 
@@ -37,7 +37,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 class StrictLoader(yaml.SafeLoader):
-    """Refuses a document that is too large, or that has a key twice."""
+    """This loader refuses a document that is too large, or that has a key twice."""
 
     def construct_document(self, node: yaml.Node) -> Any:
         # Through aliases, a few lines can hold themselves or stand for billions of values.
@@ -74,7 +74,7 @@ def _children(node: yaml.Node) -> list[yaml.Node]:
 
 
 def read_yaml(path: Path, loader: type[StrictLoader] = StrictLoader) -> dict[str, Any]:
-    """The mapping that a YAML file holds."""
+    """Return the mapping that a YAML file holds."""
     try:
         if path.stat().st_size > MOST_BYTES:
             raise yaml.YAMLError(_TOO_LARGE)
@@ -99,7 +99,7 @@ def read_yaml(path: Path, loader: type[StrictLoader] = StrictLoader) -> dict[str
 
 @lru_cache
 def _parsed(text: bytes, name: str, loader: Any) -> Any:
-    """Planning a run reads the same few files a hundred times."""
+    """Parse YAML with a cache, since planning a run reads the same few files a hundred times."""
     file = BytesIO(text)
     file.name = name  # for PyYAML's messages
     return yaml.load(file, loader)
@@ -139,7 +139,7 @@ def load(model: type[Model], path: Path) -> Model:
 
 
 def load_layers(model: type[Model], shipped: Path, folder: Path) -> Model:
-    """A shipped config file under the study folder's own of that name, if it has one.
+    """Load a shipped config file, overlaid by the study folder's own of that name if it has one.
 
     An entry replaces its namesake, and null removes it.
     """

@@ -1,4 +1,4 @@
-"""Stratum schemes. The Snakefile imports this, so it loads nothing heavy."""
+"""Stratum schemes are defined here. The Snakefile imports this, so it loads nothing heavy."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +9,7 @@ from poststrat.core.errors import ConfigError, listing
 from poststrat.core.settings import Settings, SettingsFile, load_layers
 from poststrat.layout import WORKFLOW_DIR
 
-# Named by its path, which keeps it out of fingerprints: a frame depends on its own scheme alone.
+# Naming the file by path keeps it out of fingerprints: a frame depends on its own scheme alone.
 SCHEMES_FILE = WORKFLOW_DIR / "config/strata.yaml"
 
 
@@ -26,7 +26,7 @@ class Stratum(Settings):
     )
 
     def includes(self, other: "Stratum") -> bool:
-        """Whether every place that meets the other's conditions meets these."""
+        """Say whether every place that meets the other's conditions meets these."""
         return (
             (self.min_population or 0) <= (other.min_population or 0)
             and self.urban in (None, other.urban)
@@ -64,11 +64,11 @@ class Schemes(SettingsFile):
     )
 
     def of_counties(self, scheme: str) -> bool:
-        """Whether a scheme cuts counties. A study's own scheme of places keeps its name."""
+        """Say whether a scheme cuts counties. A study's own scheme of places keeps its name."""
         return scheme in self.county_schemes and scheme not in self.schemes
 
     def names(self, scheme: str) -> list[str]:
-        """The strata of a scheme of either kind."""
+        """Name the strata of a scheme of either kind."""
         if self.of_counties(scheme):
             return list(self.county_schemes[scheme])
         return [stratum.name for stratum in self.strata(scheme)]
@@ -84,5 +84,5 @@ class Schemes(SettingsFile):
 
 
 def load_schemes(folder: Path = Path()) -> Schemes:
-    """The shipped schemes, and those of the study folder's own config/strata.yaml."""
+    """Load the shipped schemes, and those of the study folder's own config/strata.yaml."""
     return load_layers(Schemes, SCHEMES_FILE, folder)
