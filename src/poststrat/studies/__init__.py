@@ -1,1 +1,1 @@
-"""Running the estimators where the truth is known, and scoring them."""
+"""The studies run the estimators where the truth is known, and score them."""

@@ -1,4 +1,4 @@
-"""The whole config: a user's own settings, the demo's, and a section for each study."""
+"""The whole config holds a user's own settings, the demo's, and a section for each study."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Who is in each poll that a study scores."""
+"""The diagnostics say who is in each poll that a study scores."""
 
 import pandas as pd
 

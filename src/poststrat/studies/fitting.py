@@ -1,4 +1,4 @@
-"""How every study fits its methods."""
+"""Every study fits its methods in this one way."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""Auslen's Gallup polls, which are licensed, and so must come from the user."""
+"""Auslen's Gallup polls are licensed, and so must come from the user."""
 
 from collections.abc import Iterable
 

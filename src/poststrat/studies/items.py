@@ -1,4 +1,4 @@
-"""One question of a large survey, whose own state means are the truth for its subsamples."""
+"""An item is one question of a large survey, whose state means are the truth for subsamples."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -48,7 +48,7 @@ def read_item(
     context_file: str | None,
     also: Sequence[str] = (),
 ) -> Item:
-    """The survey stands for a population of its own respondents, so its weights play no part."""
+    """Read one item. Its respondents stand for the population, so their weights play no part."""
     cell = ["state", *survey.rows.columns.intersection(["region"]), *settings.demographics]
     columns = [*cell, question, *also]
     require(survey.rows, columns, "survey")

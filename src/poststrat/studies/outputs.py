@@ -1,4 +1,4 @@
-"""The tables that the studies' jobs read and return."""
+"""The studies' jobs read and return these tables."""
 
 import json
 from collections.abc import Iterable

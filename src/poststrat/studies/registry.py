@@ -1,4 +1,4 @@
-"""The shipped studies: each folder here that has a study.yaml. It loads no pandas."""
+"""Each folder here that has a study.yaml is a shipped study. This module loads no pandas."""
 
 from importlib import import_module
 from pathlib import Path

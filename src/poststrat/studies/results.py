@@ -1,4 +1,4 @@
-"""A finished study, read back from its files."""
+"""A finished study is read back from its files."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

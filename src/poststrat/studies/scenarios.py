@@ -1,4 +1,4 @@
-"""Synthetic polls of a synthetic country whose opinion is known, under the designs of real ones."""
+"""Synthetic polls, with the designs of real ones, are drawn from a country of known opinion."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from poststrat.core.columns import Floats, Ints
 Answer = Literal["even", "rare", "ordered", "unordered", "scale", "amount", "normal"]
 
 REGIONS, MOST_PROVINCES, MOST_MARKETS = 8, 48, 30
-# Each level's national share, and its effect in logits.
+# Each level has a national share, and an effect in logits.
 VARIABLES = {
     "race": {"white": (0.7, -0.3), "black": (0.14, 0.9), "other": (0.16, 0.2)},
     "sex": {"female": (0.52, 0.15), "male": (0.48, -0.15)},
@@ -55,7 +55,7 @@ class Scenario:
 
 
 class World:
-    """One draw of the country and its poll. The frame has a row for each cell and wave."""
+    """A world is one draw of the country and its poll. Its frame has a row per cell and wave."""
 
     def __init__(self, scenario: Scenario, seed: int) -> None:
         self.scenario, self._rng = scenario, np.random.default_rng(seed)
@@ -71,7 +71,7 @@ class World:
 
     @property
     def roles(self) -> dict[str, Any]:
-        """The arguments of `estimate` that describe this poll."""
+        """These arguments of `estimate` describe this poll."""
         scenario = self.scenario
         design = {"cluster": "psu", "weights": "weight", "nuisance": "firm", "time": "year"}
         return {
@@ -87,7 +87,7 @@ class World:
         }
 
     def history(self) -> dict[str, Any]:
-        """The arguments that give earlier results: a random walk, run back from the first wave."""
+        """Return arguments with earlier results: a random walk, run back from the first wave."""
         scenario, tables = self.scenario, []
         steps = self._extras.normal(0, scenario.change_sd, (EARLIER_YEARS, scenario.areas))
         for back, change in enumerate(steps.cumsum(axis=0), 1):
@@ -97,11 +97,11 @@ class World:
         return {"history": pd.concat(tables), "year": FIRST_YEAR}
 
     def truth(self, by: Sequence[str], categories: Ints | slice = slice(None)) -> Floats:
-        """Each group's mean, or its share of each category, in the order of `estimate`'s rows."""
+        """Return each group's mean, or its category shares, in the order of `estimate`'s rows."""
         return self._averaged(self._means, by, slice(None)).to_numpy()[:, categories].ravel()
 
     def scored(self, table: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
-        """Estimates with their `error`, and whether their interval `covered` the truth."""
+        """Add each estimate's `error`, and whether its interval `covered` the truth."""
         given = table["category"].unique() if "category" in table else slice(None)
         truth = self.truth(by, given)
         covered = (table["lower"] <= truth) & (truth <= table["upper"])
@@ -117,7 +117,7 @@ class World:
         return sums.div(frame["n"].groupby(keys).sum(), axis=0)
 
     def _true_means(self, location: Floats) -> Floats:
-        """Averaged over the hidden trait and over clusters."""
+        """Return each cell's true mean, averaged over the hidden trait and over clusters."""
         cluster_sd, cells = self.scenario.cluster_sd, np.arange(len(location))
         nodes, weights = np.polynomial.hermite_e.hermegauss(7 if cluster_sd else 1)
         means = sum(
@@ -129,7 +129,7 @@ class World:
         return np.asarray(means @ np.arange(11.0)[:, None] if is_scale else means)
 
     def _expected(self, location: Floats, cell: Ints) -> Floats:
-        """The mean answer in one column, or the chance of each category."""
+        """Return the mean answer in one column, or the probability of each category."""
         answer, location = self.scenario.answer, location[:, None]
         if answer in CUTS:
             below = expit((CUTS[answer] - location) / self._spread[cell, None])
@@ -182,7 +182,7 @@ class World:
         return pd.DataFrame(columns).assign(x=x[area], n=people), location
 
     def _log_spread(self) -> Floats:
-        """Black people favour the ends, and so does everyone in later waves."""
+        """Return each cell's log spread. Black people and later waves favour the ends."""
         of_area = self._extras.normal(size=self.scenario.areas)[self._area]
         return np.asarray(of_area + 3 * (self._codes[0] == 1) + 1.5 * self._wave)
 
@@ -214,7 +214,7 @@ class World:
         return survey
 
     def _cells(self, psu: Ints) -> tuple[Ints, Floats]:
-        """Each respondent's cell and design weight. A cluster lies in one stratum of one area."""
+        """Draw respondents' cells and weights. A cluster lies in one stratum of one area."""
         rng, scenario, strata = self._rng, self.scenario, len(VARIABLES["stratum"])
         readiness = np.where(self._codes[2] == 0, 2.0**self._wave, 1)
         people = (self.frame["n"].to_numpy() * readiness).reshape(*self._shape[:2], -1, strata)

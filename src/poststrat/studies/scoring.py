@@ -1,4 +1,4 @@
-"""One way to score estimates against the truth, for every study."""
+"""Every study scores its estimates against the truth in this one way."""
 
 from collections.abc import Mapping
 

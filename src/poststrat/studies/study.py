@@ -1,4 +1,4 @@
-"""What a study is: a section of the config that can list its own jobs. It loads no pandas."""
+"""A study is a section of the config that can list its own jobs. This module loads no pandas."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,7 +13,7 @@ from poststrat.analysis.planning.plan import STATE_CONTEXT
 from poststrat.core.names import Columns, Name, Names
 from poststrat.core.settings import Settings
 
-# Under results/NAME/, by the name under which a study's scoring returns each.
+# These files go in results/NAME/, keyed by the names under which a study's scoring returns them.
 STUDY_FILES = {
     "scores": "scores.csv",
     "estimates": "estimates.parquet",
@@ -54,7 +54,7 @@ class Study(Settings):
         raise NotImplementedError
 
     def scoring(self, folder: Folder) -> Job:
-        """The scoring job also gets the parts' `estimates`, and returns `outputs.finished`."""
+        """Make the scoring job. It gets the parts' `estimates`, and returns `outputs.finished`."""
         return Job("run.evaluate", arguments={"compare": self.compare})
 
     def sources(self, folder: Folder) -> list[str]:

@@ -1,4 +1,4 @@
-"""What the studies that score estimates of the vote have in common."""
+"""The studies that score estimates of the vote share these steps."""
 
 from collections.abc import Sequence
 

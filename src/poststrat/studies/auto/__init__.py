@@ -1,4 +1,4 @@
-"""Where `auto` and calibration stand against MRP, on real items and on synthetic issue polls."""
+"""This study sets `auto` and calibration against MRP, on real items and synthetic issue polls."""
 
 from itertools import product
 from typing import Annotated

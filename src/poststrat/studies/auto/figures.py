@@ -1,4 +1,4 @@
-"""Mean scores on the real items, and on the synthetic polls."""
+"""These figures show mean scores on the real items, and on the synthetic polls."""
 
 from collections.abc import Iterator
 

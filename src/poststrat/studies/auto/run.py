@@ -1,4 +1,4 @@
-"""Each method on subsamples and on simulated polls, and `auto` again with the vote known."""
+"""Each method is fitted to subsamples and simulated polls, and `auto` again with the vote known."""
 
 from collections.abc import Sequence
 from functools import partial

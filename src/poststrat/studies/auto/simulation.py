@@ -1,4 +1,4 @@
-"""A synthetic cluster-sampled poll that asks about an issue and about the vote."""
+"""A synthetic cluster-sampled poll asks about an issue and about the vote."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from poststrat.core.columns import Floats
 STATES, REGIONS, CLUSTERS, CLUSTER_SIZE = 50, 8, 100, 15
 QUESTIONS = ["vote", "issue"]
 LEVELS = {"stratum": 3, "race": 3, "age": 4}
-# On the logit scale. Those of places are the ones that the two questions share.
+# These standard deviations are in logits. The two questions share the effects of places.
 PLACE_SDS = {"state": 0.25, "region": 0.15}
 OWN_SDS = {"stratum": 0.25, "race": 0.5, "age": 0.25, "x": 0.15}
 

@@ -1,4 +1,4 @@
-"""Auslen's simulations of cluster samples."""
+"""This study repeats Auslen's simulations of cluster samples."""
 
 from typing import Annotated, Literal, NamedTuple, Self
 
@@ -74,7 +74,7 @@ class ClusterSimulation(Study):
         return [name for name in named if name.removesuffix(BY_POSTERIOR) not in self.terms]
 
     def cases(self) -> list[Case]:
-        """The setting with every sigma at its base is the same whatever is varied, so it is one."""
+        """List the cases. The setting with every sigma at its base is listed once for each run."""
         settings = dict.fromkeys(
             (NOTHING_VARIED if sigma == self.base_sigma else varied, sigma)
             for varied in self.varied

@@ -1,4 +1,4 @@
-"""After Auslen's Figures 2 and 4."""
+"""These figures follow Auslen's Figures 2 and 4."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Auslen's synthetic voters (his equation 2), and the four ways of polling them."""
+"""Auslen's synthetic voters (his equation 2) are generated here, and polled in four ways."""
 
 from typing import get_args
 from zlib import crc32
@@ -96,7 +96,7 @@ class Electorate:
         return self._respondents(chosen).assign(psu=np.arange(len(chosen)) // size)
 
     def _respondents(self, chosen: Ints) -> pd.DataFrame:
-        """Voters are numbered cell by cell, with a cell's supporters first."""
+        """Look up voters, who are numbered cell by cell, with a cell's supporters first."""
         ends = self.voters.cumsum()
         cell = ends.searchsorted(chosen, side="right")
         place_in_cell = chosen - (ends - self.voters.ravel())[cell]

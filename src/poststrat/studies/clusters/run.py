@@ -1,4 +1,4 @@
-"""Fitting every design and method to the synthetic populations."""
+"""Every design and method is fitted to the synthetic populations."""
 
 from collections.abc import Iterable
 

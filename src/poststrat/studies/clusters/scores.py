@@ -1,4 +1,4 @@
-"""Scores and summary of the cluster simulation."""
+"""The cluster simulation is scored and summarised here."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The demo: subsamples of a real survey, and an analysis of a synthetic poll."""
+"""The demo fits subsamples of a real survey, and analyses a synthetic poll."""
 
 from pydantic import Field
 

@@ -1,4 +1,4 @@
-"""An invented country whose every cell is known, for the demo and for tests."""
+"""The demo and the tests use an invented country whose every cell is known."""
 
 from dataclasses import dataclass
 from itertools import product
@@ -18,7 +18,7 @@ ADULT_SHARE = 0.75
 _STEMS = ("Bim", "Dwim", "Fizz", "Glim", "Quib", "Snork", "Wump", "Zib")
 _ENDINGS = ("adoo", "elia", "onia", "ovar", "umbria")
 
-# For each level: its share in a place of 10,000, and the rise in log-odds for ten times the size.
+# Each level has a share in a place of 10,000, and a rise in log-odds for ten times the size.
 _PROFILES = {
     "race": {"white": (0.82, 0.0), "black": (0.11, 0.7), "other": (0.07, 0.4)},
     "sex": {"male": (0.49, 0.0), "female": (0.51, 0.03)},
@@ -30,13 +30,13 @@ _PROFILES = {
         "college": (0.19, 0.35),
     },
 }
-# How far areas, and places within them, stray from those log-odds.
+# These standard deviations say how far areas, and places within them, depart from those log-odds.
 _SPREADS = {"race": 0.5, "sex": 0.02, "age": 0.1, "educ": 0.2}
 
 
 @dataclass(frozen=True)
 class SyntheticCountry:
-    """Synthetic truth.
+    """A synthetic country holds the truth about its areas and people.
 
     `areas` has state, region, tile_row and tile_column. `people` has a row for each place and cell
     that holds anyone: state, region, place, population (all ages), urban, listed, race, sex, age,
@@ -48,7 +48,7 @@ class SyntheticCountry:
 
 
 def generate_country(seed: int) -> SyntheticCountry:
-    """Forty areas of unequal size, whose cities are younger, more diverse and more educated."""
+    """Generate forty unequal areas, whose cities are younger, more diverse and more educated."""
     rng = np.random.default_rng(seed)
     areas = _areas(rng)
     places = pd.concat([_places(state, rng) for state in areas["state"]], ignore_index=True)

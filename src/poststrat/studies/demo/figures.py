@@ -1,4 +1,4 @@
-"""The demo's page, and the table that it prints."""
+"""The demo's page, and the table that it prints, are written here."""
 
 from pathlib import Path
 

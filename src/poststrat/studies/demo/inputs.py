@@ -1,4 +1,4 @@
-"""The demo's raw files: CCES 2016 from a package, and a synthetic country with a poll."""
+"""The demo's raw files are CCES 2016 from a package, and a synthetic country with a poll."""
 
 import shutil
 from pathlib import Path
@@ -17,7 +17,7 @@ CLUSTERS, CLUSTER_SIZE = 100, 15
 DONT_KNOW_SHARE = 0.04
 SIZE_CUTS = (2_500, 50_000, 250_000)
 
-# Opinion on the logit scale. Levels are in the order of the poll's codes.
+# These effects on opinion are in logits. Levels are in the order of the poll's codes.
 EFFECTS = {
     "race": {"white": -0.2, "black": 0.9, "other": 0.3},
     "sex": {"male": -0.15, "female": 0.15},

@@ -1,4 +1,4 @@
-"""Auslen's validation: state estimates of the Democratic vote against the election."""
+"""Auslen's validation sets state estimates of the Democratic vote against the election."""
 
 from typing import Literal
 
@@ -47,7 +47,7 @@ class Elections(Study):
         return super().named_methods() + own
 
     def specifications_for(self, survey: str) -> dict[str, ElectionDesign]:
-        """A user's own frame comes in one scheme, and cannot be cut again."""
+        """Return a poll's specifications. A user's own frame cannot be cut to another scheme."""
         fixed = self.polls[survey].frame.file
         return {name: x for name, x in self.specifications.items() if not (fixed and x.scheme)}
 

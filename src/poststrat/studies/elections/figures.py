@@ -1,4 +1,4 @@
-"""After Auslen's Figure 5, with every method's scores and one fit's maps."""
+"""These figures follow Auslen's Figure 5, and add every method's scores and one fit's maps."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Estimates of the Democratic vote, beside the results and baselines that use no poll."""
+"""Estimates of the Democratic vote are set beside the results, and baselines that use no poll."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -26,7 +26,7 @@ from poststrat.studies.scoring import score, summary_table
 from poststrat.studies.votes import true_shares, vote_questions, with_variances_raised
 
 KEYS = Elections.run_keys
-# How many earlier elections each baseline averages.
+# Each baseline averages this many earlier elections.
 BASELINES = {"national": 0, "previous_election": 1, "three_previous": 3}
 
 CAVEAT = (

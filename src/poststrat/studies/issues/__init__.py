@@ -1,4 +1,4 @@
-"""Auslen's issue validations: state opinion from one poll, against an outside benchmark."""
+"""Auslen's issue validations set state opinion from one poll against an outside benchmark."""
 
 from pathlib import Path
 from typing import Self
@@ -126,7 +126,7 @@ class IssueStudy(Study):
         }
 
     def _refuse_unmatched(self, folder: Folder) -> None:
-        """A misspelt question would otherwise leave a poll or a comparison out in silence."""
+        """Refuse a misspelt question, which would silently leave out a poll or a comparison."""
         recipes, unjudged = {poll: folder.recipe(poll) for poll in self.polls}, set(self.polls)
         for name, benchmark in self.benchmarks.items():
             asked = {

@@ -1,4 +1,4 @@
-"""What issue estimates are judged by: a table of state scores, or a large survey's state means."""
+"""Issue estimates are judged by a table of state scores, or by a large survey's state means."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""After Auslen's Figure 1 and Table 1."""
+"""These figures follow Auslen's Figure 1 and Table 1."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Auslen's Table 1, by cluster: who stands for one state in a poll."""
+"""Auslen's Table 1 shows, cluster by cluster, who stands for one state in a poll."""
 
 from collections.abc import Sequence
 

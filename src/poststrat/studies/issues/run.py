@@ -1,4 +1,4 @@
-"""Estimates of each issue, and their scores against each benchmark."""
+"""Each issue is estimated here, and scored against each benchmark."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -18,7 +18,7 @@ from poststrat.studies.outputs import Stored, StoredSurvey, finished, summary_te
 from poststrat.studies.scoring import score, summary_table
 
 KEYS = IssueStudy.run_keys
-# The scores that mean something whatever the benchmark's scale.
+# These scores mean something whatever the benchmark's scale.
 SCALE_FREE = ["method", "correlation", "areas", "compared_with", "variance_change"]
 
 

@@ -1,4 +1,4 @@
-"""Present-day polls against the elections of 2016-24, for states, districts and counties."""
+"""This study scores polls against the elections of 2016-24, in states, districts and counties."""
 
 from itertools import product
 from typing import Literal

@@ -1,4 +1,4 @@
-"""Each method on whole polls and subsamples, beside the result and the previous election."""
+"""Each method is fitted to whole polls and subsamples, and set beside the previous election."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -30,7 +30,7 @@ def estimate_areas(
     settings: Modern,
     sampling: Sampling,
 ) -> pd.DataFrame:
-    """The methods see earlier results alone. Weights may be raked to the result, so go unused."""
+    """Fit one poll on earlier results alone. Its weights may be raked to the vote, so go unused."""
     poll = settings.polls[name]
     results = results[[level, "year"]].assign(value=results[poll.result]).dropna()
     history = results[results["year"] < survey.year]
@@ -49,7 +49,7 @@ def estimate_areas(
     tables = []
     for size, repeat, sample in _samples(survey, poll, settings, sampling.seed):
         fit = partial(run_methods, sample, frame, poll.question, sampling=sampling, **options)
-        # The others stand for usual practice, which has just the last vote as a covariate.
+        # Other methods stand for usual practice, with just the last vote as a covariate.
         fits = [
             fit(methods=[x], history=history if x == "auto" else None) for x in settings.methods
         ]

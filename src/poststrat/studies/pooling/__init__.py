@@ -1,4 +1,4 @@
-"""Auslen's Figure 3: what a poll gains from more clusters, and from larger ones."""
+"""Auslen's Figure 3 shows what a poll gains from more clusters, and from larger ones."""
 
 from typing import Literal, Self
 
@@ -60,7 +60,7 @@ class PoolingStudy(Study):
         return lines
 
     def _fit(self, folder: Folder, name: str) -> Job:
-        """A Gallup poll and its partner come in a scheme that suits both."""
+        """Make one poll's job. A Gallup poll and its partner come in a scheme that suits both."""
         names, scheme, pattern = [name], folder.recipe(name).scheme, SURVEY
         if name in self.gallup:
             names.append(self.gallup[name].pooled_with)

@@ -1,4 +1,4 @@
-"""After Auslen's Figure 3."""
+"""This figure follows Auslen's Figure 3."""
 
 from collections.abc import Iterator
 

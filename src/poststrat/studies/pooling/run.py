@@ -1,4 +1,4 @@
-"""Splitting and pooling polls, and scoring each design against its base."""
+"""Polls are split and pooled here, and each design is scored against its base."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""The report on every study that has run: its page, claims and database."""
+"""The report on every study that has run has a page, claims and a database."""

@@ -1,4 +1,4 @@
-"""The state estimates that the report's script lets a reader choose among."""
+"""The report's script lets a reader choose among these state estimates."""
 
 import json
 from collections.abc import Mapping

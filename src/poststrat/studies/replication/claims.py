@@ -1,4 +1,4 @@
-"""The papers' claims and `auto`'s targets, measured as each study's claims.yaml says.
+"""The papers' claims and `auto`'s targets are measured as each study's claims.yaml says.
 
 `above` and `below` bound the values that a claim allows, and `size` is the paper's own figure.
 Where a paper gives only words, "similar" is within 5% and "not much" is within 10%.
@@ -26,7 +26,7 @@ from poststrat.studies.replication.outline import outline, place_in
 from poststrat.studies.results import Results, select
 from poststrat.studies.scoring import is_widened
 
-# What each statistic is called, and how its values are written.
+# Each statistic has a name, and a format for its values.
 STATISTICS = {
     "change": ("change in {}", "{:+.1%}"),
     "difference": ("difference in {}", "{:+.3f}"),

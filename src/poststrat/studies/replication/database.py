@@ -1,4 +1,4 @@
-"""One DuckDB file that holds every estimate and score, described by SQL comments."""
+"""One DuckDB file holds every estimate and score, described by SQL comments."""
 
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
@@ -36,5 +36,5 @@ def write_database(
 
 
 def _quoted(text: str, mark: str = "'") -> str:
-    """COMMENT takes no parameters."""
+    """Quote text for SQL, since COMMENT takes no parameters."""
     return mark + text.replace(mark, 2 * mark) + mark

@@ -1,4 +1,4 @@
-"""What the report and the database say of all studies, and the order in which they come."""
+"""The outline holds what the report and the database say of all studies, and in what order."""
 
 from collections.abc import Callable
 from functools import cache

@@ -1,4 +1,4 @@
-"""The replication report, its two tables and its database."""
+"""The replication report is written here, with its two tables and its database."""
 
 from collections.abc import Mapping
 from pathlib import Path

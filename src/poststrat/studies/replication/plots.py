@@ -1,4 +1,4 @@
-"""Each study's figures, marked with what a reader must know if one travels alone."""
+"""Each study's figures are marked with what a reader must know if one travels alone."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Where the results came from, with nothing that is private to one machine."""
+"""Provenance says where the results came from, with nothing that is private to one machine."""
 
 import platform
 import re
@@ -22,7 +22,7 @@ _FOLDERS = re.compile(r"""(?<![^\s'"(\[])(?:/|[A-Za-z]:\\)(?:[^/\\\n,;:]+[/\\])+
 
 
 def without_folders(text: str) -> str:
-    """Paths in the study folder become relative, and other absolute ones keep only the name."""
+    """Make paths in the study folder relative, and cut other absolute ones to the file's name."""
     return _FOLDERS.sub(".../", text.replace(f"{Path.cwd()}/", ""))
 
 

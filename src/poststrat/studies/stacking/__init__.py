@@ -1,4 +1,4 @@
-"""Ornstein's Monte Carlo: a synthetic population whose interactions vary with geography."""
+"""Ornstein's Monte Carlo has a synthetic population whose interactions vary with geography."""
 
 from typing import Annotated, Literal, Self
 

@@ -1,4 +1,4 @@
-"""After Ornstein's Figures 1 and 2."""
+"""These figures follow Ornstein's Figures 1 and 2."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The synthetic populations, every method's estimates of them, and the scores."""
+"""The synthetic populations are generated, estimated by every method, and scored here."""
 
 from collections.abc import Sequence
 from typing import Any

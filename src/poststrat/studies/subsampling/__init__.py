@@ -1,4 +1,4 @@
-"""Buttice and Highton's design: small samples of a large survey, scored against all of it."""
+"""Buttice and Highton's design scores small samples of a large survey against all of it."""
 
 from pydantic import Field, PositiveInt
 

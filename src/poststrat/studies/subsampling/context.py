@@ -1,4 +1,4 @@
-"""The state covariates that come with the large surveys."""
+"""These state covariates come with the large surveys."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""After Ornstein's Figures 3 and 4."""
+"""These figures follow Ornstein's Figures 3 and 4."""
 
 from collections.abc import Iterator
 
@@ -30,7 +30,7 @@ def plots(study: Results) -> Iterator[Plot]:
 
 
 def add_measures(scores: pd.DataFrame, study: Results) -> pd.DataFrame:
-    """`hard` marks the half of the items on which MRP by maximum likelihood does worst."""
+    """Mark as `hard` the half of the items on which MRP by maximum likelihood does worst."""
     baseline = scores["correlation"].where(scores["method"] == "mrp_ml")
     by_item = baseline.groupby([scores[key] for key in study.about.over]).transform("mean")
     return scores.assign(hard=by_item < by_item.median())

@@ -1,4 +1,4 @@
-"""Estimates from subsamples, and their scores against the whole survey."""
+"""Estimates from subsamples are scored against the whole survey."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Area by year: one model of all the years, against a fit for each and against ignoring time."""
+"""This study sets one model of all the years against a fit for each, and against ignoring time."""
 
 from pydantic import Field, PositiveInt
 

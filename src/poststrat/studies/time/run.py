@@ -1,4 +1,4 @@
-"""Each method with `time`, fitted year by year, and fitted once as if nothing changed."""
+"""Each method is fitted with `time`, year by year, and once as if nothing changed."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -21,7 +21,7 @@ KEYS, CELL = Years.run_keys, ["state", "year"]
 def estimate_years(
     survey: StoredSurvey, context: Stored, settings: Years, sampling: Sampling
 ) -> pd.DataFrame:
-    """The whole survey is the population: its make-up is the frame, and its means the truth."""
+    """Fit samples of a survey, whose whole make-up is the frame and whose means are the truth."""
     (question,) = settings.questions
     people = fifty_states(survey.rows)[[*CELL, *settings.demographics, question]].dropna()
     people = people[people["year"].isin(settings.years or people["year"])]
