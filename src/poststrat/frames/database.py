@@ -11,7 +11,7 @@ from poststrat.frames.sql_files import new_database, read_sql, scan_parquet
 from poststrat.io.storage import FORMAT_VERSION
 
 _KEYS = {"source": "str", "year": "Int64", "scheme": "str"}
-# Each column's key in a frame's attrs, and its usual value. `level` may be a user's variable.
+# Each column has a key in a frame's attrs, and a usual value. `level` may be a user's variable.
 _KINDS = {"frame_level": ("level", "state"), "frame_population": ("population", "adults")}
 _CELLS = {**_KEYS, "state": "str", "region": "str", "stratum": "str"}
 

@@ -34,7 +34,7 @@ _YEAR = re.compile(r"(?<![\d.])(1[89]|20)\d\d(\d{4})?(?![\d.])")
 # IPUMS's MULTYEAR is the year of an interview in one sample of five years.
 _BIRTH = re.compile("birth|born|cohort|generation|yob|dob|byear|byr|multyear", re.IGNORECASE)
 _TIME = re.compile("year|yr|date|period|vintage|wave|time", re.IGNORECASE)
-# What tells frames apart in results/frames.duckdb.
+# These columns tell frames apart in results/frames.duckdb.
 FRAME_LABELS = ("source", "year", "scheme")
 _ROUNDING = 0.01  # Published counts are rounded, so totals may miss their parts by this share.
 _ERROR = re.compile(
@@ -132,7 +132,7 @@ def _refuse_by_labels(
 
 
 def _refuse_repeated_cells(table: pd.DataFrame, columns: list[_Column], what: str) -> None:
-    """Two rows for one cell are nearly always two frames stacked, or a join that multiplied."""
+    """Refuse two rows for one cell, which nearly always mean stacked frames or a bad join."""
     cell, example = distinct([column.codes for column in columns], len(table))
     if len(example) < len(table):
         row = example[np.bincount(cell).argmax()]
@@ -145,7 +145,7 @@ def _refuse_repeated_cells(table: pd.DataFrame, columns: list[_Column], what: st
 
 
 def _is_serial(column: _Column) -> bool:
-    """Row numbers, as R and pandas write them, tell every row apart and define no cell."""
+    """Say whether a column holds row numbers, as R and pandas write them, which define no cell."""
     rows = len(column.codes)
     if column.is_text or len(column.values) < rows:
         return False
@@ -153,14 +153,14 @@ def _is_serial(column: _Column) -> bool:
 
 
 def _has_counts_of_cells(table: pd.DataFrame, columns: list[_Column]) -> bool:
-    """Rows that are alike have one count, and others seldom share it. People's weights do not."""
+    """Say whether `n` counts cells: like rows have one value, which others seldom share."""
     (counts,) = _columns(table[["n"]])
     cells = len(distinct([x.codes for x in columns], len(table))[1])
     return counts.follows_from(*columns) and len(counts.values) > max(cells / 2, 1)
 
 
 def _is_measure(column: _Column) -> bool:
-    """Row names, shares and margins of error differ from cell to cell, but define none."""
+    """Say whether a column, like row names or shares, varies by cell but defines none."""
     has_fractions = not column.is_text and (np.asarray(column.values, float) % 1).any()
     return bool(has_fractions or len(column.values) > len(column.codes) / 2)
 

@@ -23,12 +23,12 @@ from poststrat.io.reading import read_table
 from poststrat.io.request import plain
 from poststrat.io.storage import write_parquet
 
-# What R, pandas and their users call a column of row numbers.
+# R, pandas and their users give these names to a column of row numbers.
 _ROW_NUMBERS = re.compile(r"x?[._]*\d*|v1|unnamed: ?\d+|index|id|row[._]?(names?|id)?")
 _RANGE = re.compile(r"(\d*)\.\.(\d*)")
-# The level of rows to leave out.
+# Rows that are given this level are left out.
 DROP = "drop"
-# Our level for each of a file's; or, for states, the name of their numbering.
+# Levels map each of a file's labels to ours or, for states, name their numbering.
 Levels = Mapping[str, str] | Literal["fips"]
 
 

@@ -20,8 +20,8 @@ from poststrat.core.columns import Factor, Floats, Ints, amounts, distinct, fact
 from poststrat.core.errors import DataError, listing
 from poststrat.frames.survey_levels import UNMATCHED, survey_codes
 
-# Prior standard deviations, in log-odds between two categories. A column with many levels is a
-# geography, whose levels are thinly sampled and differ less than races or ages can.
+# These prior standard deviations are in log-odds between two categories. A column with many levels
+# is a geography, whose levels are thinly sampled and differ less than races or ages can.
 _DEMOGRAPHIC_SD, _GEOGRAPHY_SD, _INTERACTION_SD = 1.5, 0.5, 0.25
 _MANY_LEVELS = 12
 DRAWS = 24
@@ -148,7 +148,7 @@ def _terms(columns: dict[str, Factor], demographics: list[str]) -> list[_Term]:
 def _collapsed(
     terms: list[_Term], codes: dict[str, Ints], answer: Ints, weight: Floats
 ) -> tuple[csr_array, Ints, Floats]:
-    """Identical respondents become one row, in an order that does not depend on the survey's."""
+    """Collapse identical respondents into one row, in an order that ignores the survey's."""
     kind, example = distinct([*codes.values(), answer], len(answer))
     people, squares = (totals(kind, weight**power, len(example)) for power in (1, 2))
     rows = {name: values[example] for name, values in codes.items()}

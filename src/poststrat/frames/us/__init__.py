@@ -1,1 +1,1 @@
-"""Frames and tables of areas in the United States. config/us_levels.yaml lists the levels."""
+"""This package builds frames and tables of US areas. config/us_levels.yaml lists the levels."""

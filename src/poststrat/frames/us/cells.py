@@ -34,7 +34,7 @@ WHITE, BLACK, HISPANIC, OTHER = map(GROUPS.index, ("white", "black", "hispanic",
 FINE_AGES = [18, 25, 30, 35, 45, 65]
 FRAME_AGES = [18, 30, 45, 65]
 SURVEY_AGES = [18, 25, 45, 65]
-# What a pattern from a larger area counts for against a small area's own people.
+# A pattern from a larger area counts as this many people against a small area's own.
 SMOOTHING_PEOPLE = 5
 SMOOTHING_EDUCATION = 400
 

@@ -5,7 +5,7 @@ import pandas as pd
 from poststrat.frames.us.lines import boundaries, current_county_code
 from poststrat.frames.us.registry import Level, postal_by_fips
 
-# What census files call a state's only district, and a delegate's.
+# Census files give these numbers to a state's only district, and to a delegate's.
 _AT_LARGE = {0: 1, 98: 1}
 
 

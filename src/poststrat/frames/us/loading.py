@@ -1,4 +1,4 @@
-"""These load US frames, covariates, results, neighbours and maps, with no key.
+"""These functions load US frames, covariates, results, neighbours and maps, with no key.
 
 The first call downloads what it needs and builds the table. Later ones read the cache.
 """
@@ -179,7 +179,7 @@ def _load(
     tables = folder / "tables" / edition()
 
     def write(path: Path) -> None:
-        # Imported here, as reading the cache needs none of it.
+        # The builder is imported here, as reading the cache needs none of it.
         from poststrat.frames.us.products import build
 
         for name in names:

@@ -33,7 +33,7 @@ from poststrat.frames.us.tables import SourceTables
 from poststrat.io.storage import write_parquet, write_text
 from poststrat.sources.cache import edition
 
-# Where the jobs of a study folder share the sources that they have parsed.
+# The jobs of a study folder share the sources that they have parsed in this folder.
 TIDY = Path(".snakemake/poststrat/tidy")
 
 

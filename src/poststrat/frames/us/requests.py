@@ -23,7 +23,7 @@ FIRST_CITIZEN_YEAR = 2000
 FIRST_FOUR_RACE_YEAR = 2008
 FIRST_RECENT_YEAR = 2010
 RELIGION_YEAR = 2023  # of county_religion
-# The covariates that a frame implies, each with its variable and level.
+# A frame implies these covariates, each of which has its variable and level.
 SHARES = {
     "black_share": ("race", "black"),
     "hispanic_share": ("race", "hispanic"),
@@ -169,7 +169,7 @@ class FrameRequest(TableRequest):
 
 
 def _undecided_stratum(strata: list[Stratum], listed_from: int) -> str | None:
-    """Of the urban people outside listed places, nothing more is known."""
+    """Name any stratum that cannot be told for urban people outside listed places."""
     stratum = next(
         x for x in strata if x.urban is not False and (x.min_population or 0) < listed_from
     )
@@ -213,7 +213,7 @@ class ContextRequest(TableRequest):
 
     @property
     def frame(self) -> FrameRequest:
-        """Its demographic shares come from this frame."""
+        """The table's demographic shares come from this frame."""
         return FrameRequest(year=min(self.year, LAST_YEAR), level=self.level, lines=self.lines_year)
 
     def columns(self) -> list[str]:

@@ -38,7 +38,7 @@ def state_voters(tables: SourceTables, election: int, citizens: Floats) -> Float
 def area_voters(
     results: pd.DataFrame, election: int, areas: AreaIndex, citizens: Floats, statewide: Floats
 ) -> tuple[Floats, list[Check]]:
-    """An area with no count of votes on these lines has its state's turnout in each cell."""
+    """Fit each area's voters. One with no count on these lines has its state's turnout by cell."""
     odds = odds_of(statewide, areas.by_state(citizens))[areas.state]
     expected = (citizens * odds / (1 + odds)).sum(CELL)
     results = results.query("year == @election")

@@ -25,7 +25,7 @@ def write_census_areas(
     year: int,
     output: str | Path,
 ) -> None:
-    """Each area is fitted to its own tables, and then raked so that they add up to their state."""
+    """Fit each area to its own tables, and then rake the areas to add up to their state."""
     fitter = CensusFitter(published, census, wording)
     population = fitter.population()
     # Water that lies in no district has a row too, with nobody in it.

@@ -26,7 +26,7 @@ from poststrat.frames.us.census.fitting import (
 from poststrat.frames.us.census.published import STATUSES, WHOLE_STATE, Published, tabulations
 from poststrat.frames.us.census.remainder import outside_places
 
-# How far counts that should agree may differ before a table is taken to be the wrong one.
+# Counts that should agree may differ by this share before a table is taken to be the wrong one.
 SLACK = 0.005
 LAST_STATE_CODE = 56
 

@@ -17,7 +17,7 @@ from poststrat.frames.us.census.choices import (
 from poststrat.frames.us.census.labels import OLDEST, SEPARATOR, Cell, leaves, read_label, tidy
 
 STATUSES = ["urbanized", "other_urban", "rural"]
-# The `place` of a state's own row.
+# A state's own row has this `place`.
 WHOLE_STATE = ""
 URBAN_SIZE = 2500
 

@@ -19,7 +19,7 @@ from poststrat.frames.us.decennial.inputs import DecennialInputs
 from poststrat.frames.us.decennial.samples import sampled, sex_and_age, smoothed_shares
 from poststrat.frames.us.decennial.state_ages import state_ages
 
-# Assumed relative errors of two estimates: a state's Black population, and its remainder's.
+# These relative errors are assumed for a state's Black population, and for its remainder's.
 _STATE_ERROR, _REMAINDER_ERROR = 0.02, 0.25
 
 

@@ -20,7 +20,7 @@ from poststrat.frames.us.decennial.inputs import DecennialInputs
 from poststrat.frames.us.decennial.samples import sampled, sex_and_age
 from poststrat.frames.us.decennial.state_ages import state_ages
 
-# People added to a count before its growth is carried on, so that 2 to 20 does not become 200.
+# These people are added to a count before its growth is carried on, so 2 to 20 does not become 200.
 _GROWTH_DAMPING = 200
 _OTHER = RACES.index("other")
 
@@ -41,7 +41,7 @@ class HistoricalCounties:
         self.table: pd.DataFrame = keys.merge(history, how="left").set_index("county")
         self.state = positions(self.table["state"], STATES)
         counts = to_array(cells, "n", county=self.table.index, race=RACES, sex=SEXES, age=AGES)
-        # One person more of each race, so that a race absent in 1980 can be there in other years.
+        # One person of each race is added, so that a race absent in 1980 can exist in other years.
         self.cells_1980 = counts + shares(self.by_state(counts) + 1, (2, 3))[self.state]
 
     def by_state(self, values: Floats) -> Floats:

@@ -12,7 +12,7 @@ from poststrat.frames.us.decennial.cities import listed_cities
 from poststrat.frames.us.decennial.counties import HistoricalCounties
 from poststrat.frames.us.decennial.inputs import DecennialInputs
 
-# The part of a county's own mix that is added to its remainder, which subtraction leaves noisy.
+# This part of a county's own mix is added to its remainder, which subtraction leaves noisy.
 _REMAINDER_SMOOTHING = 0.05
 
 
@@ -70,7 +70,7 @@ def _contrasts(
     known: Ints = np.flatnonzero(cities["place_2000"].notna())
     later = inputs.places_2000.set_index("place").loc[cities["place_2000"].iloc[known]]
     county = cities["county"].to_numpy()
-    # One person more in each level, so that no place is barred from holding it.
+    # One person is added to each level, so that no place is barred from holding it.
     race = fold_hispanic(later[GROUPS].to_numpy(), into="white") + 1
     # No county table of 2000 is at hand, so two estimates of each remainder are averaged: one
     # carries the county forward from 1990, and the other carries its cities back.

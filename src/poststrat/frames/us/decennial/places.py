@@ -64,7 +64,7 @@ def _adults_by_state_and_age(inputs: DecennialInputs, year: int) -> pd.DataFrame
 
 
 def _census_checks(inputs: DecennialInputs, year: int, fitted: PlaceCounts) -> list[Check]:
-    """The census's counts are of all ages, so they are checked before children are dropped."""
+    """Check the fit against the census's counts, which are of all ages and so include children."""
     areas = fitted.areas.assign(n=fitted.people.sum((1, 2, 3)))
     census = pd.concat(
         pd.DataFrame(

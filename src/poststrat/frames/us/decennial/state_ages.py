@@ -37,7 +37,7 @@ def _published(inputs: DecennialInputs, year: int) -> Floats:
 
 
 def _sampled_in_1960(inputs: DecennialInputs) -> Floats:
-    """No table of 1960 is at hand, so the nation's adults are divided as its sample's are."""
+    """Divide the nation's adults as its sample's are, since no table of 1960 is at hand."""
     sample = sampled(inputs, inputs.assumptions.samples[1960], 1960).sum((1, 2, 4))
     adults = shares(sample, (0, 1)) * inputs.assumptions.adults[1960]
     return np.column_stack([inputs.census_total(1960) - adults.sum(1), adults])

@@ -30,7 +30,7 @@ def _election_results(path: Path) -> pd.DataFrame:
 
 
 def _county_votes(table: pd.DataFrame, codes: pd.Series) -> pd.DataFrame:
-    """Alaska reports by house district and DC by ward, under codes that real counties have."""
+    """Sum votes by county. Alaska's districts and DC's wards have codes that real counties have."""
     table = with_counties(table, codes).query("state != 'AK'")
     table["county"] = table["county"].mask(table["state"] == "DC", "11001")
     return table.groupby(["county", "state", "year"], as_index=False)[VOTES].sum()

@@ -87,7 +87,7 @@ def _county_history(path: Path) -> pd.DataFrame:
             "county": county,
             "south": raw["SOUTH"] == 1,
             "area": raw["PO80"] / np.exp(raw["DNL80"]),
-            # The outer ring of each polygon, as lon, lat, lon, lat, ...
+            # This keeps the outer ring of each polygon, as lon, lat, lon, lat, ...
             "outlines": [[rings[0].ravel() for rings in shape] for shape in raw["geometry"]],
         }
     )
