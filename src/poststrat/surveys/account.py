@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-# Item, status, rows and note.
+# Each entry has an item, a status, a number of rows and a note.
 Account = list[tuple[str, str, int, str]]
-# The status of rows whose poll had no weights.
+# Rows whose poll had no weights get this status.
 GIVEN_ONES = "given_ones"
 
 

@@ -36,7 +36,7 @@ def area_lookup(block: States) -> tuple[Meaning, dict[str, str]]:
             "twice. To leave a state out, use a filter."
         )
     if block.table is None:
-        # So that a label which names another state than its code shows the coding to be wrong.
+        # Names are added so that a label which contradicts its code shows the coding to be wrong.
         states |= state_lookup("name")
     return among(block.codes.items()) if block.codes else states.get, _regions(table, path)
 

@@ -26,7 +26,7 @@ class Line(NamedTuple):
     text: str
 
 
-# A respondent's cards in the layout's order, or what is wrong with them.
+# A respondent is a list of cards in the layout's order, or a text on what is wrong with them.
 Respondent = list[Line] | str
 
 
@@ -57,7 +57,7 @@ def read_cards(path: Path, layout: Cards, positions: Sequence[str]) -> tuple[pd.
 
 
 def _code(field: str) -> str | None:
-    """A blank after a punch shows as _, since "5 " may be 5, 50 or a wrong position."""
+    """Read a field. A blank after a punch shows as _, since "5 " may be 5, 50 or misplaced."""
     return field.lstrip().replace(" ", "_") or None
 
 
@@ -83,7 +83,7 @@ def _number(line: Line, columns: Columns) -> str:
 
 
 def _by_id(lines: list[Line], layout: Cards) -> Iterator[Respondent]:
-    """Lines may come in any order, but without card numbers a respondent's own are in order."""
+    """Group lines by respondent's number. Without card numbers, each one's must be in order."""
     assert layout.respondent_id
     owned: dict[str, list[Line]] = {}
     for line in lines:

@@ -28,7 +28,7 @@ def recipe_paths() -> dict[str, Path]:
 
 
 def recipe_for_job(survey: str) -> Path:
-    """A demo's recipe is read from its copy beside the files that it names."""
+    """Return a recipe's path. A demo's is that of its copy beside the files that it names."""
     return Path(DEMO, f"{survey}.yaml") if survey in DEMO_RECIPES else recipe_paths()[survey]
 
 

@@ -61,7 +61,7 @@ def names_a_file(survey: str) -> bool:
 
 @lru_cache
 def _described(poll: CleanPoll, *_version: object) -> tuple[dict[str, Any], list[int]]:
-    # Imported here, as planning a run with recipes needs no pandas.
+    # The reader is imported here, as planning a run with recipes needs no pandas.
     from poststrat.io.reading import read_table
 
     vocabulary = demographic_levels()

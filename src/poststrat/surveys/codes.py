@@ -14,7 +14,7 @@ from pydantic import PlainValidator
 
 Code = Decimal | str
 BLANK = "blank"
-# The code of a question that one of a poll's several files lacks.
+# A question gets this code in any of a poll's several files that lacks it.
 ABSENT = "absent"
 
 _NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d{1,3})?"

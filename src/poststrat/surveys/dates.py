@@ -11,7 +11,7 @@ from poststrat.surveys.blocks import Dates
 from poststrat.surveys.codes import Code, as_code, show
 from poststrat.surveys.decoder import Decoder, Meaning
 
-# The format of days counted as Excel counts them, in which 44138 is 3 November 2020.
+# This format counts days as Excel does, so that 44138 is 3 November 2020.
 SPREADSHEET = "excel"
 
 

@@ -16,9 +16,9 @@ MOST_CODES_SHOWN = 20
 MISSING = object()
 R_MISSING = as_code("NA")
 
-# Gives a code's value, or None for a code that it does not know.
+# A meaning gives a code's value, or None for a code that it does not know.
 Meaning = Callable[[Code], object | None]
-# Rows by code and value label.
+# A tally counts rows by code and value label.
 Tally = Counter[tuple[Code, str]]
 
 

@@ -21,7 +21,7 @@ from poststrat.surveys.raw import Raw, RawFiles
 from poststrat.surveys.recipe import DESIGN_COLUMNS
 
 MOST_CODES_SHOWN = 30
-# A variable with more is no state or demographic.
+# A variable with more codes than this is no state or demographic.
 MOST_CODES = 200
 MOST_VALUES_READ = 100_000_000
 MOST_NAME_LENGTH = 60
@@ -139,7 +139,7 @@ class _Draft:
         return [f"{role}:", *_indented(lines)]
 
     def _demerit(self, column: RawVariable) -> tuple[float, int]:
-        """A variable that is empty or 0 for many respondents is for a part of the sample."""
+        """Rank a variable lower if it is often empty or 0, as it then covers part of the sample."""
         assert self._raw
         stored = self._raw.rows[column.name]
         return round((stored.isna() | stored.isin([0])).mean(), 1), len(column.title or column.name)

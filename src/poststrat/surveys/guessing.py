@@ -16,12 +16,12 @@ from poststrat.surveys.codes import BLANK, Code, label_words, show
 from poststrat.surveys.hints import hints
 
 MISSING = "missing"
-# With fewer, numbers could be in any coding of states, or be bands of ages.
+# With fewer values than these, numbers could be in any coding of states, or be bands of ages.
 FEWEST_STATES, FEWEST_AGES = 10, 15
 ADULT, OLDEST = 18, 115
 AGE_LEVELS = shipped_levels()["age"]
 BIRTH_YEARS = range(1850, 2100)
-# What a variable must tell apart. A small poll may well have nobody of some other level.
+# A variable must tell these levels apart. A small poll may well have nobody of some other level.
 NEEDED = {"sex": {"male", "female"}, "race": {"white", "black"}, "origin": {"yes", "no"}}
 _BAND = re.compile(
     r"\D*?(?P<under>under |less than |< ?)?(?P<first>\d+)(\.0)?"
@@ -105,7 +105,7 @@ def _fits(role: str, found: Guess) -> bool:
 
 
 def _merit(role: str, found: Guess) -> tuple[object, ...]:
-    """Of equals, the first in the file wins: derived variables come after their sources."""
+    """Rank a guess. Of equals the first wins, as derived variables come after their sources."""
     column = found.column
     return (
         _fits(role, found),

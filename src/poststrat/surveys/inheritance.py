@@ -15,10 +15,10 @@ from poststrat.surveys.clean import CleanPoll, RecipeFile
 
 SHIPPED_DIR = CONFIG_DIR / "surveys"
 TEMPLATES_DIR = SHIPPED_DIR / "templates"
-# Starts a value that the user must supply. The rest of the value says what is wanted.
+# This word starts a value that the user must supply. The rest of the value says what is wanted.
 FILL_IN = "FILL_IN"
 MOST_RECIPES = 100
-# Where a template asks for Hispanic origin.
+# A template asks for Hispanic origin under this key.
 ORIGIN = "demographics.race.overrides"
 
 
@@ -61,7 +61,7 @@ def _may_need_origin(content: dict[str, Any]) -> bool:
 
 
 def _with_offered_questions(content: dict[str, Any]) -> dict[str, Any]:
-    """A template's `offered_questions` count only where `questions` names them."""
+    """Merge in a template's `offered_questions`, which count only where `questions` names them."""
     offered, asked = content.pop("offered_questions", {}), content.get("questions")
     if isinstance(offered, dict) and isinstance(asked, dict):
         chosen = {name: block for name, block in offered.items() if name in asked}

@@ -15,7 +15,7 @@ from poststrat.surveys.blocks import LocalAreas
 from poststrat.surveys.codes import Code, show
 from poststrat.surveys.decoder import Decoder
 
-# Stands for the state, in a code that gives only a number within it.
+# This stands for the state, in a code that gives only a number within it.
 _UNSAID = "??"
 
 

@@ -11,10 +11,10 @@ import pandas as pd
 from poststrat.frames.counted import as_frame
 from poststrat.surveys.recipe import Recipe
 
-# The question that carries shared clusters to the pool. No recipe can give a column this name.
+# This question carries shared clusters to the pool. No recipe can give a column this name.
 CLUSTER_CODES = "_place"
 
-# By demographic, the frame's levels that each of a poll's stands for.
+# For each demographic, this lists the frame's levels that each of a poll's stands for.
 Combined = dict[str, dict[str, list[str]]]
 
 

@@ -12,7 +12,7 @@ from poststrat.core.strata import Stratum, load_schemes
 from poststrat.surveys.blocks import Measured, Text
 from poststrat.surveys.codes import Codes, CodeSet, parse_codes
 
-# Whether a place is urban, and whether it is in an urbanized area.
+# Each kind of place says whether it is urban, and whether it is in an urbanized area.
 PLACE_KINDS = [(True, True), (True, False), (False, False)]
 
 
@@ -80,7 +80,7 @@ class Strata(Measured):
     @field_validator("sizes", mode="before")
     @classmethod
     def _named_or_listed(cls, given: object) -> object:
-        """Names only serve to let one recipe give the codes of sizes that another describes."""
+        """Drop any names, which only let one recipe give the codes of sizes that another lists."""
         return list(given.values()) if isinstance(given, dict) else given
 
     @model_validator(mode="after")

@@ -22,7 +22,7 @@ _NAME_THE_POLLS = (
 
 
 def decode_weights(block: Measured, decoder: Decoder, polls: pd.DataFrame) -> "pd.Series[float]":
-    """Empty cells need no declaring where they make up whole polls."""
+    """Decode the weights. Empty cells need no declaring where they make up whole polls."""
     blank, missing = decoder.rows[block.variable].isna().to_numpy(), block.missing
     if blank.any() and BLANK not in missing:
         found = polls_lacking(polls, blank)
