@@ -10,10 +10,10 @@ import numpy as np
 from poststrat.core.limits import refuse_over
 
 MOST_BYTES = 10 * 10**9
-# For workbooks, R files and cards, which are held in memory whole.
+# This limit is for workbooks, R files and cards, which are held in memory whole.
 MOST_BYTES_LOADED = 2 * 10**9
 MOST_COLUMNS = 50_000
-# The rows times the columns that are read.
+# This limits the rows times the columns that are read.
 MOST_VALUES = 500_000_000
 BLOCK_BYTES = 2**22
 
@@ -27,7 +27,7 @@ def count_lines(path: Path, most: int) -> int:
     feeds = returns = 0
     with path.open("rb") as file:
         for block in blocks(file):
-            # Several times as quick as bytes.count.
+            # NumPy is several times as quick here as bytes.count.
             feeds += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
             returns += block.count(b"\r") if b"\r" in block else 0
             if (feeds or returns) > most:

@@ -16,7 +16,7 @@ YEARS = range(1700, 2200)
 DAY = 86_400
 # A spreadsheet counts days, with the time of day as a fraction. These are 1927 and 2173.
 SPREADSHEET_DAYS = (10_000, 100_000)
-# The display formats that mark a column as dates.
+# These display formats mark a column as dates.
 SPSS_DATE = re.compile("[AEJS]?DATE|QYR|MOYR|WKYR|YMDHMS")
 _SAS_MOMENT = re.compile("DATETIME|DATEAMPM|MDYAMPM|DT[A-Z]|(E|B|IS)8601D[NTXZ]|NLDATM")
 _SAS_DATE = re.compile(
@@ -33,7 +33,7 @@ _BESIDE_THE_DAY = re.compile(
 _NAMED_MONTHS = ["%d %b %Y", "%b %d %Y", "%d%b%Y", "%Y %b %d", "%b %Y", "%d %b %y", "%b %d %y"]
 _EVIDENT = ["%Y %m %d", *_NAMED_MONTHS, *(x.replace("%b", "%B") for x in _NAMED_MONTHS)]
 _EVIDENT += ["%d%b%y", "%Y %m", "%m %Y", "%Y"]
-# The orders that a column of numeric dates may keep to. Each is named by an example.
+# A column of numeric dates may keep to any of these orders. Each is named by an example.
 _ORDERS = {"%m/%d/%Y": "%m %d %Y", "%d/%m/%Y": "%d %m %Y", "%y-%m-%d": "%y %m %d"}
 # Opinion polls began in this year, which settles the century of a year of two digits.
 _FIRST_POLL = 1935
@@ -153,7 +153,7 @@ def sas_dates(numbers: "pd.Series[float]", form: str) -> "pd.Series | None":
 
 
 def stata_dates(numbers: "pd.Series[float]", form: str) -> "pd.Series | None":
-    """A week, month, quarter or half-year becomes its first day. A year stays a number."""
+    """Read Stata's dates. A week, month, quarter or half-year is its first day. Years are left."""
     if not (found := _STATA_DATE.match(form)):
         return None
     unit, numbers = (found[1] or "d").lower(), numbers.astype(float)

@@ -13,7 +13,7 @@ from poststrat.io.request import ReadRequest, plain
 OPENING_ROWS = 100
 ADVICE = " If that is not the header, set `skip` to the number of rows above it."
 
-# A column's name, and what an export writes under it in a second row of the header.
+# Each pair is a column's name, and what an export writes under it in the header's second row.
 _LABELLED_NAMES = {
     ("startdate", "start_date"),  # Qualtrics, whose workbooks have no third row
     ("responseid", "response_id"),
@@ -26,7 +26,7 @@ _LABELLED_NAMES = {
 _RESPONSES = ("Response", "Open-Ended Response")
 _IMPORT_ID = re.compile(r"""\{["']ImportId["']:""")
 _NOTE = re.compile(r"\W*(data )?(source|note|footnote)s?( ?\(?\w\)?)?\s*:", re.IGNORECASE)
-# More words than "District of Columbia" has, or the mark of a footnote.
+# Prose has more words than "District of Columbia" has, or the mark of a footnote.
 _PROSE = re.compile(r"\s*([*\u2020\u00a9].*\w|(\S+\s+){3}\S)")
 _NUMBER = re.compile(r"\s*[-+]?[\d.,]+\s*")
 
@@ -72,7 +72,7 @@ def find_header(rows: list[Row], request: ReadRequest) -> Header:
 
 
 def _top(rows: list[Row], request: ReadRequest) -> int:
-    """A title fills few of a row's cells; the header is the first row to fill most of them.
+    """Find the header's row, the first to fill most of its cells, since a title fills few.
 
     Notes above a narrow table can fill as many, so a row with two of the names asked for wins.
     """
@@ -101,7 +101,7 @@ def _depth(rows: list[Row]) -> int:
 
 
 def _is_surveymonkeys(names: Row, second: Row, third: Row) -> bool:
-    """SurveyMonkey's second row says "Response", or lists a grid's items, and has no id."""
+    """Say whether the second row is SurveyMonkey's, with "Response" or grid items and no id."""
     responses = [sum(cell in _RESPONSES for cell in row) for row in (second, third)]
     lacks_id = bool(names and second and third) and not second[0] and bool(third[0])
     has_grid = lacks_id and plain(names[0]).startswith("respondent") and "" in names

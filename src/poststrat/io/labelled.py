@@ -28,7 +28,7 @@ UNICODE_STATA = re.compile(b"<stata_dta><header><release>(?!117)")
 READSTAT_ERRORS = (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeDecodeError)
 
 Reader = Callable[..., tuple[pd.DataFrame, Any]]
-# A column of numbers as dates, given its display format; or None if that is no date's.
+# A calendar turns a column of numbers into dates, or gives None if its display format is no date's.
 Calendar = Callable[["pd.Series[float]", str], "pd.Series | None"]
 
 
@@ -161,7 +161,7 @@ def _plain(column: pd.Series, text: Callable[[str], str]) -> pd.Series:
 
 
 def _stata_rows(source: _Source, names: list[str]) -> pd.DataFrame:
-    # Not pyreadstat: beside a lettered missing value such as .d, 1.3.9 reads . as 0.
+    # pandas reads these, as pyreadstat 1.3.9 reads . as 0 beside a lettered missing value like .d.
     with (
         warnings.catch_warnings(action="ignore", category=UnicodeWarning),
         pd.read_stata(

@@ -17,7 +17,7 @@ from poststrat.io.options import Reading
 from poststrat.io.request import Contents, ReadRequest
 
 R_READER = "poststrat.io.rfiles:read_r"
-# By name, so that a format's libraries load only when such a file is read.
+# Readers are listed by name, so that a format's libraries load only when such a file is read.
 READERS = {
     **dict.fromkeys([".csv", ".tsv", ".tab", ".txt"], "poststrat.io.text:read_text"),
     ".parquet": "poststrat.io.parquet:read_parquet",

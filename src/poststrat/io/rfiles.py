@@ -76,7 +76,7 @@ def _reading(path: Path) -> Iterator[None]:
 
 
 def _objects(top: RObject) -> Iterator[tuple[str, RObject]]:
-    """An .rda is a list of named objects, and an .rds is one. A map keeps its table in `data`."""
+    """Yield the named objects of an .rda, or the one of an .rds. A map's table is its `data`."""
     for name, each in _named(top).items() if top.info.type is RObjectType.LIST else [("", top)]:
         is_map = each.info.type is RObjectType.S4
         yield name, _named(each.attributes).get("data", each) if is_map else each
@@ -118,7 +118,7 @@ class _Values:
             texts = [self._text(vector.value[row]) for row in first[present >= 0]]
             return pd.Series(pd.array(texts, "str").take(codes, allow_fill=True))
         if vector.info.type not in _NUMBERS:
-            # A list, such as a map's outlines. It may well hold just one value in each row.
+            # This is a list, such as a map's outlines. It may well hold just one value in each row.
             cells = [convert(cell, default_encoding="utf-8") for cell in vector.value]
             single = all(isinstance(cell, np.ndarray) and cell.size == 1 for cell in cells)
             return (

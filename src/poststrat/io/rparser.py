@@ -21,14 +21,14 @@ from rdata.parser._xdr import ParserXDR
 from poststrat.core.limits import MOST_CELLS
 from poststrat.io.bounds import blocks, check_loaded_size
 
-# R's three ways to compress a file, by its first two bytes.
+# R has three ways to compress a file, which its first two bytes tell apart.
 _PACKINGS = {b"\x1f\x8b": gzip, b"BZ": bz2, b"\xfd7": lzma}
 _XDR_HEADERS = (b"RDX2\nX\n", b"RDX3\nX\n", b"X\n")
 # A file that unpacks to more than this is measured before it is loaded.
 _SMALL_BYTES = 2**28
 _INTEGER = struct.Struct(">i").unpack_from
 _FLAGS_AND_LENGTH = struct.Struct(">Ii").unpack_from
-# An object's flags, as "Serialization Formats" in the manual R Internals has them.
+# These are an object's flags, as "Serialization Formats" in the manual R Internals has them.
 _TYPE, _HAS_ATTRIBUTES, _HAS_TAG = 0xFF, 0x200, 0x400
 _STRING, _S4, _PAIR, _LIST, _TEXT = (
     RObjectType[name].value for name in ("CHAR", "S4", "LIST", "VEC", "STR")
@@ -41,7 +41,7 @@ _ITEM_BYTES = {
 
 
 def _bounded(expand: Callable[[RObject], Any], state: RObject) -> Any:
-    """R stores a run such as 1:2e9 in three numbers, of which the first is its length."""
+    """Expand a run such as 1:2e9 unless it is too long. R stores the length first."""
     if (length := int(state.value[0])) > MOST_CELLS:
         raise ValueError(f"a sequence has {length:,} values, more than the limit of {MOST_CELLS:,}")
     return expand(state)
@@ -105,7 +105,7 @@ class _TableParser(ParserXDR):
             elif kind == _S4:
                 at, pending = at + 4, pending + parts
             else:
-                # Such as a symbol, to which later objects refer.
+                # rdata parses anything else, such as a symbol, to which later objects may refer.
                 self.file.seek(at)
                 self.parse_R_object(*references)
                 at = self.file.tell()

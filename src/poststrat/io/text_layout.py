@@ -26,7 +26,7 @@ _ROW_NUMBER = re.compile(r'"\d+"')
 class TextLayout:
     separator: str
     header: Header
-    # The line on which the header ends, and the byte at which the rows do.
+    # These are the line on which the header ends, and the byte at which the rows do.
     header_line: int
     end: int
 
@@ -72,7 +72,7 @@ def _end_of_rows(path: Path, separator: str, width: int) -> int:
         lines = file.read().splitlines(keepends=True)[1:][-OPENING_ROWS:]
     rows = [_rows([line.decode(errors="replace")], separator)[0][0] for line in lines]
     notes = b"".join(lines[len(lines) - count_notes(rows, width) :])
-    # Otherwise these lines end a quoted cell of the last row.
+    # With an odd number of quotes, these lines are no notes but end a quoted cell of the last row.
     return size - len(notes) if notes.count(b'"') % 2 == 0 else size
 
 
@@ -103,7 +103,7 @@ def _fitted(header: list[str], rows: list[list[str]], lines: list[str]) -> list[
 
 
 def check_quotes(path: Path, layout: TextLayout) -> None:
-    """Arrow lets a quotation mark that is never closed swallow the rows after it."""
+    """Refuse an unclosed quotation mark, which Arrow would let swallow the rows after it."""
     with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
         lines = islice(file, layout.header_line, None)
         reader = csv.reader(lines, delimiter=layout.separator, strict=True)
