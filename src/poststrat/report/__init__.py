@@ -1,1 +1,1 @@
-"""Pages, maps and plots that know no particular study."""
+"""This package makes pages, maps and plots, and knows no particular study."""

@@ -1,4 +1,4 @@
-"""An analysis's tables, its summary and its page."""
+"""An analysis's tables, its summary and its page are written here."""
 
 import json
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""An analysis's page: its words as HTML, and its numbers for the script to draw."""
+"""An analysis's page holds its words as HTML, and its numbers for the script to draw."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -21,7 +21,7 @@ _MOST_ROWS = [MOST_SPACED, MOST_NAMED, 10**9]  # of each form of the chart of in
 def write_estimates_page(
     questions: Sequence[QuestionReport], about: About, sampled: Sequence[pd.DataFrame], path: Path
 ) -> None:
-    """`sampled` holds each question's sample diagnostics."""
+    """Write an analysis's page. `sampled` holds each question's sample diagnostics."""
     areas = about.areas
     shared = {
         "questions": [[question.name, _option(question)] for question in questions],
@@ -60,7 +60,7 @@ def _option(question: QuestionReport) -> str:
 
 
 def _data(question: QuestionReport) -> dict[str, Any]:
-    """Views share most of their columns, such as the respondents, so each is stored once."""
+    """Gather a question's data for the script. A column that views share is stored once."""
     columns: dict[tuple[object, ...], int] = {}
 
     def stored(column: pd.Series) -> int:

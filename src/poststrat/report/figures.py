@@ -1,4 +1,4 @@
-"""The kinds of figure that studies share. Shares are given from 0 to 1, and drawn in per cent."""
+"""Studies share these kinds of figure. Shares are given from 0 to 1, and drawn in per cent."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""One method's fit to one question, and how it went, in plain words."""
+"""One method's fit to one question is described here in plain words."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -166,7 +166,7 @@ class FitSummary:
         if (trust := self.each("history_trust")) and min(trust) >= LEAST_TRUST:
             yield "The earlier results predicted one another well enough to lean on."
             if self.is_share and (error := self.first("history_stray")):
-                # It is in logits, and near one half a logit is 25 points.
+                # The error is in logits, and near one half a logit is 25 points.
                 yield f"Their forecasts were typically off by about {25 * error:.1f} points."
         if self.record.get("contradicted") == [] and self.is_model:
             yield "No area with enough respondents to tell contradicts its estimate."

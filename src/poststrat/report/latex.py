@@ -1,4 +1,4 @@
-"""A table as LaTeX, in which users' text stays text."""
+"""A table is written as LaTeX, in which users' text stays text."""
 
 import pandas as pd
 
@@ -13,7 +13,7 @@ _SPECIAL = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
-        # Common in the labels of bands, and unknown to pdfLaTeX.
+        # These signs are common in the labels of bands, and unknown to pdfLaTeX.
         "\N{GREATER-THAN OR EQUAL TO}": r"$\geq$",
         "\N{LESS-THAN OR EQUAL TO}": r"$\leq$",
         "\N{MINUS SIGN}": "$-$",

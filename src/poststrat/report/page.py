@@ -1,4 +1,4 @@
-"""One self-contained HTML page, which opens offline."""
+"""A report is one self-contained HTML page, which opens offline."""
 
 import gzip
 import json

@@ -1,4 +1,4 @@
-"""An analysis as files for a paper: titled figures, tables, and its methods in words."""
+"""An analysis becomes files for a paper: titled figures, tables, and its methods in words."""
 
 import unicodedata
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""What the intervals and the frame rest on, and a paragraph for a paper, from the fit itself."""
+"""The fit itself gives the prose on its intervals and frame, and a paragraph for a paper."""
 
 from collections.abc import Iterator
 from importlib.metadata import version

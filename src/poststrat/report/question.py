@@ -1,4 +1,4 @@
-"""One question's fits and views, with the titles and charts that the page and a paper share."""
+"""The page and a paper share one question's fits and views, with their titles and charts."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

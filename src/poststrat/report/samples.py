@@ -1,4 +1,4 @@
-"""Sample diagnostics as tables for people."""
+"""Sample diagnostics become tables for people to read."""
 
 import pandas as pd
 

@@ -1,4 +1,4 @@
-"""Intervals over independent units, and the one rule that turns an interval into a verdict."""
+"""Intervals are taken over independent units, and one rule turns an interval into a verdict."""
 
 from dataclasses import dataclass
 from math import inf, isnan, nan
@@ -49,7 +49,7 @@ def change_interval(top: Floats, bottom: Floats) -> Interval:
 
 
 def share_interval(top: Floats, bottom: Floats) -> Interval:
-    """Where the units all tie they show no spread, so the exact binomial interval stands in."""
+    """Estimate a share. If the units all tie, the exact binomial interval stands in."""
     found = ratio_interval(top, bottom)
     if found.units < 2:
         return found

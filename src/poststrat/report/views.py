@@ -1,4 +1,4 @@
-"""A question's estimates, cut into what one map or table shows."""
+"""A question's estimates are cut into views, each of which one map or table shows."""
 
 from dataclasses import dataclass, replace
 from functools import reduce
