@@ -1,1 +1,1 @@
-"""Maps and charts of estimates, defined once for the page, the notebook and the figure files."""
+"""Maps and charts are defined once here, for the page, the notebook and the figure files."""

@@ -1,4 +1,4 @@
-"""What people call the areas, and where they lie."""
+"""An atlas says what people call the areas, and where they lie."""
 
 from collections import Counter
 from dataclasses import dataclass, field

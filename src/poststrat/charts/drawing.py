@@ -1,4 +1,4 @@
-"""A chart with its rows and title, and that chart as a file."""
+"""A chart is given its rows and title here, and saved as a file."""
 
 import json
 from collections.abc import Callable, Sequence

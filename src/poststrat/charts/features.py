@@ -1,4 +1,4 @@
-"""Matching the features of a GeoJSON collection to areas, for `plot` and the workflow alike."""
+"""The features of a GeoJSON collection are matched to areas, for `plot` and the workflow alike."""
 
 import re
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ from poststrat.core.geography import Geography
 from poststrat.core.levels import respelled
 
 _ID = "the features' id"
-# The fields in which GIS programs number the rows of any file that they write.
+# GIS programs number the rows of any file that they write in these fields.
 _ROW_NUMBER = re.compile(rf"{_ID}|(object|f|g|ogc_f|cartodb_)?id|index", re.IGNORECASE)
 
 

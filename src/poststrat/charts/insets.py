@@ -1,4 +1,4 @@
-"""Projecting longitude and latitude to a plane, with far-off land inset below the mainland."""
+"""Longitude and latitude are projected to a plane, with far-off land inset below the mainland."""
 
 import numpy as np
 import shapely

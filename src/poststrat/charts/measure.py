@@ -1,4 +1,4 @@
-"""How a question's numbers are written: shares in per cent, and means to a fitting precision."""
+"""A question's shares are written in per cent, and its means to a fitting precision."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,7 @@ class Measure:
 
     @classmethod
     def of(cls, estimates: pd.Series, is_share: bool, level: float) -> "Measure":
-        """Means get enough digits to tell a hundredth of their range."""
+        """Choose a measure. Means get enough digits to tell a hundredth of their range."""
         if is_share:
             return cls(True, 1, level)
         size = estimates.max() - estimates.min() or estimates.abs().max()

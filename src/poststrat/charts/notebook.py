@@ -1,4 +1,4 @@
-"""A table of estimates as an Altair chart."""
+"""A table of estimates becomes an Altair chart."""
 
 import warnings
 from collections.abc import Mapping, Sequence
@@ -32,7 +32,7 @@ def chart(
     shapes: Mapping[str, Any] | None,
     title: str,
 ) -> "altair.LayerChart":
-    """`keys` name the table's rows, and its `attrs` say which are the area and the time."""
+    """Chart a table. `keys` name its rows, and its `attrs` say which are the area and the time."""
     import altair
 
     if kind is not None and kind not in get_args(Kind):

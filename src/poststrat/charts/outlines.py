@@ -1,4 +1,4 @@
-"""Areas as polygons on a grid whose origin is the map's top left, whether true shapes or tiles."""
+"""Areas, as true shapes or tiles, become polygons on a grid whose origin is the map's top left."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

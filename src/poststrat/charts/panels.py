@@ -1,4 +1,4 @@
-"""Charts with a panel for each value of the column `panel`, as Vega-Lite with their rows.
+"""These Vega-Lite charts hold their rows, and have a panel for each value of the column `panel`.
 
 A row has its `estimate`, and may have `lower` and `upper`.
 """

@@ -1,4 +1,4 @@
-"""The three charts, as Vega-Lite without data. Each reads the dataset `rows`.
+"""The three charts are defined as Vega-Lite without data. Each reads the dataset `rows`.
 
 A row has its `name`, `estimate`, `lower`, `upper`, `respondents`, and perhaps `direct` and `mark`.
 """
@@ -11,7 +11,7 @@ from poststrat.charts.outlines import Outlines
 Spec = dict[str, Any]
 
 VEGA_LITE = "6.4"
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
+# These are Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, VERMILION, GREY = "#0072B2", "#D55E00", "#8A8A8A"
 SERIES = [BLUE, VERMILION, "#009E73", "#000000", "#CC79A7", "#E69F00", "#56B4E9"]
 UNSAMPLED, CONTRADICTED = "No respondents", "Poll disagrees"
@@ -32,7 +32,7 @@ CONFIG = {
 
 
 def area_map(measure: Measure, outlines: Outlines, width: int = WIDTH) -> Spec:
-    """Rows also have their `place` and `code`. Parameters set the colours' ends and the zoom."""
+    """Draw a map of rows with a `place` and `code`. Parameters set the colours' ends and zoom."""
     across, down = outlines.size
     is_tiled, is_dense = outlines.kind == "tiles", len(outlines.places) > MOST_NAMED
     window = {"left": 0, "top": 0, "across": across, "low": 0, "high": 1}
