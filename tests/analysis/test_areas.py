@@ -256,7 +256,6 @@ def test_a_map_is_matched_by_whichever_property_names_the_areas():
         ({"level": "county"}, "Write `area: county`"),
         ({"time": "year"}, "several years"),
         ({"region": ["nation", "shire"]}, "'shire'"),
-        ({"methods": "auto", "context": "x", "priors": {"x": "normal(0, 1)"}}, "its own prior"),
         ({"priors": {"z": "normal(0, 1)"}}, "'z'"),
     ],
 )

@@ -5,7 +5,7 @@ import yaml
 
 from poststrat import ConfigError
 from poststrat.analysis.settings import Estimation
-from poststrat.core.names import ROLES
+from poststrat.estimators.spec import SharedOptions
 from poststrat.layout import CONFIG_DIR
 from poststrat.studies.config import WorkflowConfig, load_config
 from poststrat.studies.registry import STUDIES
@@ -61,6 +61,5 @@ def test_so_is_an_edited_copy_of_a_studys_defaults(tmp_path, monkeypatch):
         WorkflowConfig.refuse_stray_files()
 
 
-def test_every_configured_role_is_a_key_of_an_analysis():
-    configured = {name for name, role in ROLES.items() if role.is_configured}
-    assert {"context"} <= configured <= set(Estimation.model_fields)
+def test_every_shared_option_is_a_key_of_an_analysis():
+    assert {"priors"} <= set(SharedOptions.model_fields) <= set(Estimation.model_fields)

@@ -51,7 +51,7 @@ def test_a_firm_that_covers_some_states_does_not_lift_them(run, make_poll):
 
 
 def test_a_subgroup_that_the_method_cannot_see_is_refused(run, poll):
-    with pytest.raises(ConfigError, match=r"mrp .* by 'stratum'"):
+    with pytest.raises(ConfigError, match="To estimate by 'stratum'"):
         run(*poll, by=[["stratum"]])
 
 

@@ -100,6 +100,19 @@ def test_known_results_go_with_time_and_a_history(method):
     np.testing.assert_allclose(later["estimate"], later["uncalibrated"])
 
 
+def test_respondents_of_a_year_that_the_frame_lacks_keep_their_own_areas_columns():
+    world = World(Scenario(size=1500, areas=12, waves=2), 0)
+    last = f"year > {FIRST_YEAR}"
+    whole = estimated(world, "auto", draws=1000).table.query(last)
+    world.frame = world.frame.query(last)
+    part = estimated(world, "auto", draws=1000)
+    np.testing.assert_allclose(part.table["estimate"], whole["estimate"], atol=0.015)
+    (fit,) = part.model._model.fits.values()
+    by_area = fit.response.rows.groupby("state")["area composition"]
+    assert by_area.nunique().eq(1).all()
+    assert by_area.first().is_unique
+
+
 def test_arguments_that_go_unused_get_one_warning():
     world = World(Scenario(size=300, areas=6, change_sd=0.1), 0)
     with warnings.catch_warnings(record=True, action="always") as said:

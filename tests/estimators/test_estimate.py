@@ -30,7 +30,8 @@ def estimate(survey, frame, method="mrp", **changes):
 @pytest.mark.parametrize("outcome", ["y", "score"])
 def test_one_call_serves_every_method_with_joint_draws(poll, method, outcome):
     survey, frame = poll
-    history = pd.DataFrame({"state": ["s00"], "year": [1976], "value": [0.5]})
+    history = frame.groupby("state")["p"].mean().reset_index(name="value").assign(year=1976)
+    history["value"] = history["value"] if outcome == "y" else 50 + 30 * history["value"]
     more = {"outcome": outcome, "cluster": "psu", "weights": "w", "history": history, "year": 1980}
     result = poststrat.estimate_draws(
         survey, frame, method=method, **ROLES | more | {"inference": "posterior"}
@@ -180,10 +181,11 @@ def test_a_survey_that_does_not_fit_the_frame_is_an_error(poll, change, message)
         ({"method": "MRP"}, "Unknown method 'MRP'. Choose from 'direct', 'mrp'"),
         ({"method": "cmrp", "stratum": None}, "needs stratum"),
         ({"demographics": ["y"]}, "cannot also be demographics"),
-        ({"inference": "vb"}, "inference must be"),
+        ({"inference": "vb"}, "inference: .* 'posterior' or 'ml'"),
         ({"by": "sex", "demographics": ["race"]}, "add it to demographics"),
         ({"weights": np.ones(600)}, "by their names"),
-        ({"area": ["state", "race"]}, "one column"),
+        ({"area": ["state", "race"]}, "area: .* valid string"),
+        ({"cluster": ["psu", "race"]}, "one column"),
         ({"seed": -1}, "seed must be"),
         ({"method": "a", "variants": {"a": {"extends": ["a"]}}}, "extends itself"),
         ({"variants": {"mrp": {}}}, "built in"),
@@ -198,6 +200,6 @@ def test_bad_options_are_errors(poll, options, message):
 def test_history_must_end_before_the_survey(poll):
     history = pd.DataFrame({"state": "s00", "year": [1976, 1980], "value": 0.5})
     with pytest.raises(DataError, match="must end before 1980"):
-        estimate(*poll, history=history, year=1980)
+        estimate(*poll, history=history, year=1980, inference="posterior")
     with pytest.raises(ConfigError, match="needs year"):
-        estimate(*poll, history=history)
+        estimate(*poll, history=history, inference="posterior")

@@ -94,7 +94,7 @@ def test_a_history_of_all_states_does_not_stop_a_poll_of_one():
     )
     frame = poststrat.as_frame(FRAME, add_up=["state", "sex"])
     options = OPTIONS | {"history": history, "year": 2024, "states": "GA"}
-    with pytest.warns(UserWarning, match="go unused"):
+    with pytest.warns(UserWarning, match="history goes unused"):
         assert len(poststrat.estimate(poll_of(["GA"]), frame, "y", "state", "auto", **options)) == 1
 
 

@@ -26,7 +26,7 @@ THERMOMETER = np.repeat([0, 15, 30, 40, 50, 60, 70, 85, 100], 50)
 
 def admitted(x, method="mrp", outcome="y", **options):
     spec = Spec.of(outcome=outcome, area="state", method=method, **x.options() | options)
-    return pose(spec, x.survey, x.frame)
+    return pose(spec, x.survey, x.frame).problem
 
 
 def refuses(step, *arguments):

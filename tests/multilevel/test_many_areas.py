@@ -16,7 +16,7 @@ TERMS = "x + (1|race) + (1|sex) + (1|region) + (1|state) + (1|stratum:state)"
 
 
 def peak_of(formula, survey):
-    return fit(formula, survey, inference="ml")._model.fits[0].posterior.peak
+    return fit(formula, survey, inference="ml")._model.fits[""].posterior.peak
 
 
 @pytest.mark.parametrize("outcome", ["score", "y"])
@@ -51,12 +51,13 @@ def test_points_that_share_some_coordinates_keep_the_proposal():
 
 def test_fewer_anchors_give_the_estimates_of_many(make_poll, monkeypatch):
     survey, frame = make_poll(areas=80, size=1500, sampled=70)
-    plain = fit(f"y ~ {TERMS}", survey)
+    plain, *more = (fit(f"y ~ {TERMS}", survey, seed=seed) for seed in range(8))
+    expected = sum(x.sd for x in [plain, *more]) / 8
     monkeypatch.setattr(importance, "COSTLY_ENTRIES", 1000)
     costly, *others = (fit(f"y ~ {TERMS}", survey, seed=seed) for seed in range(8))
     assert costly.diagnostics["sampler"] == "laplace"
     assert costly.diagnostics["effective_size"] < plain.diagnostics["effective_size"] / 2
-    np.testing.assert_allclose(sum(x.sd for x in [costly, *others]) / 8, plain.sd, rtol=0.15)
+    np.testing.assert_allclose(sum(x.sd for x in [costly, *others]) / 8, expected, rtol=0.1)
     ours, theirs = (model.poststratify(frame, "state") for model in (costly, plain))
     np.testing.assert_allclose(ours["estimate"], theirs["estimate"], atol=0.01)
     np.testing.assert_allclose(ours["sd"], theirs["sd"], rtol=0.1)

@@ -8,7 +8,7 @@ from poststrat.layout import WORKFLOW_DIR
 
 
 def test_three_files_make_a_study_with_a_target_a_section_and_a_figure(run, copy_source, tmp_path):
-    manual = (WORKFLOW_DIR / "docs/architecture.md").read_text()
+    manual = (WORKFLOW_DIR / "docs/architecture.md").read_text().partition("### A study")[2]
     texts = re.findall(r"```(?:yaml|python)\n(.*?)```", manual, re.DOTALL)
     copy, options = copy_source()
     (folder := copy / "src/poststrat/studies/coverage").mkdir()

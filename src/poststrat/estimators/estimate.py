@@ -83,7 +83,7 @@ def estimate(
 def estimate_draws(
     survey: pd.DataFrame, frame: pd.DataFrame, outcome: str, area: str, method: str, **options: Any
 ) -> Estimates:
-    """Do as `estimate` does, but give `Estimates`, which have the joint draws and the model too.
+    """Take the same arguments as `estimate`, but give the joint draws and the model too.
 
     Example:
         >>> result = poststrat.estimate_draws(survey, frame, "support", "state", "auto")

@@ -23,6 +23,7 @@ from poststrat.multilevel.inference.quadratic import QuadraticModel
 MAX_MISFIT = 0.008
 # The other ways are slow on a costly model. At 0.015, the worst area's interval was 20% too wide.
 MAX_COSTLY_MISFIT = 0.02
+WATCHED_EFFECTS = 20
 MAX_LOGIT_VARIANCE = 4.0  # of any cell; no quadratic approximation holds over a wider range
 CHECKED_DRAWS, CHECKED_VALUES, FEWEST_CHECKED_DRAWS = 200, 1_000_000, 16
 # The limit is in conditional standard deviations: twelve times the noise in so many draws' mean.
@@ -85,8 +86,8 @@ def misfit(model: QuadraticModel, proposal: Proposal, rng: np.random.Generator) 
     for deviation in np.ascontiguousarray((system.design @ deviations).T):
         deviation[len(likelihood.size) :] = 0
         linear = center + deviation
-        parabolas = linear @ (model.pull - model.weight * linear / 2)
-        gaps.append(likelihood.expand(linear, np.empty(0)).loglik - parabolas)
+        quadratic = linear @ (model.pull - model.weight * linear / 2)
+        gaps.append(likelihood.expand(linear, np.empty(0)).loglik - quadratic)
     return float(np.var(gaps) / solution.moments.determined.sum())
 
 
@@ -139,7 +140,8 @@ def _effects_by_chain(
     effects = np.empty((len(slots), count), dtype=np.float32)
     for draw, values in enumerate(progress(chain.effects_given(parameters), "Sampling", count)):
         effects[:, draw] = values[slots]
-    size = min(sample.effective_size, metropolis.effective_size(effects[-1:].astype(float)))
+    watched = effects[np.linspace(0, len(effects) - 1, WATCHED_EFFECTS).astype(int)]
+    size = min(sample.effective_size, metropolis.effective_size(watched.astype(float)))
     return Sample(effects, parameters, {"sampler": "laplace+mcmc", "effective_size": size})
 
 
