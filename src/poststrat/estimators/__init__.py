@@ -1,1 +1,1 @@
-"""From a survey and a frame to estimates by area."""
+"""This package turns a survey and a frame into estimates by area."""

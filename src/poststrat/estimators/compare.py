@@ -1,4 +1,4 @@
-"""Cross-validating methods on one poll."""
+"""Methods are compared here by cross-validation on one poll."""
 
 from collections.abc import Sequence
 from typing import Any, Literal, get_args
@@ -91,7 +91,7 @@ def compare(
 
 
 def _of_the_same_people(responses: list[Response]) -> list[Response]:
-    """A method that reads more columns may have had to leave more respondents out."""
+    """Keep the respondents that all methods can use, as some methods leave out more."""
     shared = sorted(set.intersection(*(set(each.rows.index) for each in responses)))
     return [each.where(each.rows.index.isin(shared)) for each in responses]
 
@@ -117,7 +117,7 @@ def _kept_whole(problem: Problem, hold_out: HoldOut | None) -> str | None:
 
 
 def _errors(problem: Problem, response: Response, fold: Ints, place: Ints) -> Floats:
-    """Each answer less its prediction from the other folds, with a column for each category."""
+    """Return each answer less its out-of-fold prediction, with a column for each category."""
     has_categories = response.family.has_categories
     answers = response.answers[:, None]
     errors = (answers == response.scores).astype(float) if has_categories else answers.copy()
@@ -133,7 +133,7 @@ def _errors(problem: Problem, response: Response, fold: Ints, place: Ints) -> Fl
 
 
 def _area_means(answers: Floats, weight: Floats, place: Ints) -> Floats:
-    """An area with nobody left in it gets the nation's mean."""
+    """Return the mean of each row's area, or the nation's if the area has nobody left."""
     sizes = np.bincount(place, weight)[place, None]
     sums = np.column_stack([np.bincount(place, weight * x) for x in answers.T])[place]
     nation = weight @ answers / weight.sum()
@@ -153,7 +153,7 @@ def _predicted(problem: Problem, training: Response, rows: pd.DataFrame) -> Floa
 def _scores(
     names: list[str], errors: list[Floats], weight: Floats, place: Ints, groups: tuple[Ints, Ints]
 ) -> pd.DataFrame:
-    """`groups` are those held out of one area together. Areas are the units of the noise."""
+    """Score the methods on held-out `groups`, with standard errors clustered by area."""
     group, example = groups
     sizes = totals(group, weight, len(example))
     squares = [sum(np.bincount(group, weight * x) ** 2 for x in each.T) for each in errors]

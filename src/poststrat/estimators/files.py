@@ -1,4 +1,4 @@
-"""`estimate`, from files to a file."""
+"""This module runs `estimate` on files, and writes the result to a file."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -76,8 +76,8 @@ def _as_flags(prefix: str) -> Iterator[None]:
 def _read_survey(
     path: Path, reading: Reading, required: list[str], named: list[str], weights: str | None
 ) -> pd.DataFrame:
-    """With the columns that tell polls apart. Dates are slow and may be unreadable, so they are
-    read only if weights are lacking."""
+    """Read the survey, with the columns that tell polls apart. Dates are slow and may be
+    unreadable, so they are read only if weights are lacking."""
     asked = set(map(plain, [*required, *named]))
     polls = [name for name in POLL_COLUMNS if name not in asked]
     read = partial(read_table, path, required, most_rows=MOST_RESPONDENTS, reading=reading)
@@ -87,7 +87,7 @@ def _read_survey(
 
 
 def notes_on(record: Record) -> Iterator[str]:
-    """What a reader of the estimates should know."""
+    """Yield the notes that a reader of the estimates should see."""
     inputs = record.inputs
     if areas := record.contradicted:
         yield f"The respondents of {listing(areas)} contradict the estimate."

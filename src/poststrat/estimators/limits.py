@@ -1,4 +1,4 @@
-"""Any option goes with any other, except for these. The manual's table is written from them."""
+"""Any options go together, except as listed here. The manual's table is written from this list."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,7 +14,7 @@ class UnusedArgumentWarning(UserWarning):
 
 
 class Limit(NamedTuple):
-    """In some case, some options are refused or else go unused."""
+    """A limit names a case in which some options are refused or else go unused."""
 
     options: tuple[str, ...]
     case: str
@@ -28,7 +28,7 @@ def _has_no_term(spec: "Spec", role: str) -> bool:
     return is_plain and spec.definition.names.isdisjoint([role, *spec.roles[role]])
 
 
-# These two hold by the tables, which the options alone do not show.
+# These two limits depend on the tables, so the options alone cannot show that they hold.
 PROJECTED = Limit(
     ("neighbours",),
     "a projection",

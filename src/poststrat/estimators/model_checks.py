@@ -1,4 +1,4 @@
-"""How well a posterior accounts for the answers that it was fitted to."""
+"""These checks show how well a posterior accounts for the answers that it was fitted to."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -28,7 +28,7 @@ UNRELIABLE_SHAPE = 0.7
 
 @dataclass(frozen=True)
 class Loo:
-    """How well a model predicts each answer from all the others. Higher is better.
+    """These scores say how well a model predicts each answer from the others. Higher is better.
 
     Attributes:
         elpd: The sum of the log chances that it gives to the answers.
@@ -46,12 +46,12 @@ class Loo:
 
     @property
     def unreliable(self) -> int:
-        """How many rows have a `pareto_k` above 0.7."""
+        """This is the number of rows that have a `pareto_k` above 0.7."""
         return int((self.pareto_k > UNRELIABLE_SHAPE).sum())
 
 
 def _expected(model: Solution, rows: Ints) -> Iterator[tuple[Ints, Floats]]:
-    """Some of `rows`, as places in it, with their predictions: rows x categories x draws."""
+    """Yield batches of positions in `rows`, with their predictions as rows x categories x draws."""
     if not model.spec.draws:
         raise ConfigError("This check needs draws, and the model was fitted with draws=0.")
     columns = [x for x in as_list([model.spec.area, *model.formula.predictors]) if x]
@@ -71,7 +71,7 @@ def _expected(model: Solution, rows: Ints) -> Iterator[tuple[Ints, Floats]]:
 
 
 def log_likelihoods(model: Solution, rows: Ints) -> Iterator[tuple[Ints, Floats]]:
-    """Of one respondent in each row, or for cbind() counts of the whole row."""
+    """Yield the log-likelihood of one respondent in each row, or of a whole cbind() row."""
     response, family = model.response, _family(model)
     observed = _observed(response, family)
     for places, values in _expected(model, rows):
@@ -84,12 +84,12 @@ def log_likelihoods(model: Solution, rows: Ints) -> Iterator[tuple[Ints, Floats]
 
 
 def _first_fit(model: Solution) -> Fit:
-    """Its rows start with every respondent's."""
+    """Return the model's first fit, whose rows start with every respondent's."""
     return next(iter(model.fits.values()))
 
 
 def _family(model: Solution) -> Family:
-    """A cumulative logit of a scale gives the chance of each of its points."""
+    """Return the family of the likelihood, which is ordinal for a cumulative logit of a scale."""
     return ORDINAL if _first_fit(model).response.family.is_ordered else model.response.family
 
 
@@ -104,7 +104,7 @@ def _is_counted(model: Solution) -> bool:
 
 
 def leave_one_out(model: Solution) -> Loo:
-    """By importance sampling with Pareto's smoothing (Vehtari, Gelman and Gabry 2017)."""
+    """Cross-validate by Pareto-smoothed importance sampling (Vehtari, Gelman and Gabry 2017)."""
     # A row was in the fit at its net weight, and stands for people at its whole one.
     response, fitted = model.response, model.weights
     alike = [pd.factorize(x)[0] for x in (response.answers, response.respondents, fitted)]
@@ -128,14 +128,14 @@ def leave_one_out(model: Solution) -> Loo:
 
 
 def predictive_check(model: Solution, by: list[str], level: float) -> pd.DataFrame:
-    """Each group's mean answer, beside those of polls of the same people that the model invents."""
+    """Compare each group's mean answer with those of replicated polls of the same people."""
     response, rng = model.response, np.random.default_rng([model.spec.seed, 5])
     family, people = response.family, response.weight * response.respondents
     groups = Groups(response.rows[by].assign(n=people), by, 0)
     kept = np.linspace(0, model.spec.draws - 1, min(model.spec.draws, MOST_REPLICATIONS)).astype(
         int
     )
-    # In an order that the file's own does not affect.
+    # The rows are put in an order that the file's own does not affect.
     rows = np.lexsort([response.weight, response.respondents, groups.of_row])
     answers = _observed(response, density := _family(model))
     sums = np.zeros((len(groups), answers.shape[1], len(kept)))

@@ -1,4 +1,4 @@
-"""Carrying the error in a question whose results are known over to another question."""
+"""The error in a question with known results is carried over to another question."""
 
 from dataclasses import dataclass
 
@@ -12,13 +12,13 @@ from poststrat.estimators.results.estimates import Estimates
 from poststrat.multilevel.design import check_design
 from poststrat.multilevel.families import Family
 
-# How far the link between two questions across places may be from that across people.
+# This is the prior SD of the gap between two questions' slopes across places and across people.
 CARRY_PRIOR_SD = 0.3
 
 
 @dataclass(frozen=True)
 class Carry:
-    """How much of an error in a known question is an error in another, on the link scale."""
+    """The `slope` turns a known question's error into another question's, on the link scale."""
 
     slope: float
     slope_sd: float
@@ -72,7 +72,7 @@ def estimate_carry(
     numeric: list[str],
     places: list[str],
 ) -> Carry:
-    """The slope of one question's place effects on the other's.
+    """Estimate the slope of one question's place effects on the other's.
 
     Products of different respondents' residuals in one place measure it without their own noise.
     That is imprecise in one poll, so it is shrunk to the slope between one person's two answers.
@@ -91,7 +91,7 @@ def estimate_carry(
     design = np.column_stack([np.ones(len(both)), standard[:, 2:], *indicators])
     residuals = standard[:, :2] - design @ np.linalg.lstsq(design, standard[:, :2])[0]
     slope, slope_sd = _place_slope(residuals, place)
-    # From standard deviations to the link scale, where a share's unit is 1 / sd.
+    # The slope goes from standard deviations to the link scale, where a share's unit is 1 / sd.
     units = [1 / sd[i] if x.are_shares else sd[i] for i, x in enumerate(questions.values())]
     return Carry(slope * units[0] / units[1], slope_sd * units[0] / units[1])
 

@@ -29,7 +29,7 @@ def calibrated_groupings(spec: Spec) -> list[list[str]]:
 
 
 def read_known(design: Design, survey: pd.DataFrame, family: Family) -> Evidence:
-    """`family` is that of the outcome, which may not be the known question."""
+    """Read and check the known results. `family` is the outcome's, and not always theirs."""
     spec, keys = design.spec, [design.area, *design.spec.time]
     advice = "Results belong to one time, so say in that column which."
     require(spec.known, keys[:1], _WHAT)
@@ -87,7 +87,7 @@ def paired_answers(survey: pd.DataFrame, names: list[str]) -> pd.DataFrame:
 
 
 def check_known_against_poll(problem: Problem, known: Evidence) -> None:
-    """The problem's own question must be the known one."""
+    """Refuse known results that run against the poll. The outcome must be the known question."""
     poll, leans = poll_by_area(problem)
     results = known.by_area(factor(problem.frame, problem.area, "frame").labels)
     refuse_reversed_known(poll, in_recorded_areas(problem, results), leans, known.question)

@@ -1,4 +1,4 @@
-"""Correcting estimates with results that are known by area."""
+"""Estimates are shifted here to agree with results that are known by area."""
 
 from dataclasses import replace
 from functools import partial
@@ -62,7 +62,7 @@ def _units(estimates: Estimates, keys: list[str]) -> Ints:
 
 
 def _refuse_reversed(estimates: Estimates, answers: Means, keys: list[str], target: Floats) -> None:
-    """The poll's own means show most in a small poll, and the estimates in a lopsided one."""
+    """Refuse results that run against the poll's own means or against the estimates."""
     codes = _units(estimates, keys)
     results = target[np.unique(codes, return_index=True)[1]]
     point = estimates.table["estimate"].to_numpy(float)
@@ -80,7 +80,7 @@ def matched_to(estimates: Estimates, areas: Estimates, keys: list[str]) -> Estim
 
 
 def shifted_to(estimates: Estimates, keys: list[str], targets: Floats) -> Estimates:
-    """`targets` has a row for each group, and one column or one for the estimate and each draw."""
+    """Shift groups to `targets`, which has one column, or one for the estimate and each draw."""
     family, has_target = estimates.record.family, ~np.isnan(targets[:, 0])
     codes = _units(estimates, keys)
     values = np.column_stack([estimates.table["estimate"], estimates.draws])
@@ -101,7 +101,7 @@ def _shifted(values: Floats, weights: Floats, target: Floats, family: Family) ->
 
 
 def added_up(estimates: Estimates, by: list[str]) -> Estimates:
-    """Calibrated estimates for coarser groups."""
+    """Aggregate calibrated estimates to coarser groups."""
     table = estimates.table
     known = table["estimate"].notna()
     added = {"n": estimates.population * known, "row of the estimates": range(len(table))}
@@ -120,7 +120,7 @@ def added_up(estimates: Estimates, by: list[str]) -> Estimates:
 
 
 def with_values(estimates: Estimates, values: Floats, changed: np.ndarray) -> Estimates:
-    """`values` has the estimate and then the draws. Rows that did not change keep their own."""
+    """Update the `changed` rows from `values`, which has the estimate and then the draws."""
     table = estimates.table.assign(uncalibrated=estimates.table["estimate"])
     summaries = np.column_stack(
         [values[:, 0], summarise(values[:, 1:], estimates.record.level)[:, 1:]]

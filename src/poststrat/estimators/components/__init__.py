@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Tables(NamedTuple):
-    """A survey and a frame stand here while what they leave unsaid is filled in."""
+    """The spec, survey and frame are held together while their missing parts are filled in."""
 
     spec: Spec
     survey: pd.DataFrame
@@ -26,7 +26,7 @@ class Tables(NamedTuple):
 
 
 class Component:
-    """Each step is optional. They are listed in the order in which they are taken."""
+    """A component adds to a model in optional steps, which are listed in the order they run."""
 
     inputs: ClassVar[tuple[str, ...]] = ()  # the options of the spec that call for it
     place: ClassVar[int] = 100  # among the components
@@ -35,11 +35,11 @@ class Component:
         return any(map(spec.uses, self.inputs))
 
     def prepared(self, tables: Tables, area: str) -> Tables:
-        """Add what it needs to the tables. `area` is the level that was asked for."""
+        """Add what the component needs to the tables. `area` is the level that was asked for."""
         return tables
 
     def terms(self, design: "Design", earlier: Sequence[Term]) -> list[Term]:
-        """Return the random terms that it adds to the method's and the earlier components'."""
+        """Return the random terms to add to the method's and the earlier components'."""
         return []
 
     def described(self, design: "Design", survey: pd.DataFrame) -> pd.DataFrame:
@@ -53,7 +53,7 @@ class Component:
         """Set priors, and add slopes, offsets and effects that no respondent shows."""
 
     def sentence(self, problem: "Problem") -> str:
-        """Say, for a paper's methods paragraph, what its terms do not."""
+        """Return a sentence for a paper's methods paragraph, on what the terms do not show."""
         return ""
 
 
@@ -64,7 +64,7 @@ def _load() -> None:
 
 
 def components_of(spec: Spec, unrecorded: Sequence[str]) -> list[Component]:
-    """A formula has none, since it states its whole model."""
+    """Return the components that apply. A formula has none, since it states its whole model."""
     _load()
     kinds = sorted(Component.__subclasses__(), key=lambda kind: (kind.place, kind.__name__))
     components = [] if spec.formula else [kind() for kind in kinds]

@@ -18,7 +18,7 @@ class SamplingClusters(Component):
     inputs, place = ("cluster",), 5
 
     def prepared(self, tables: Tables, area: str) -> Tables:
-        """Someone with no cluster, as in the telephone half of a poll, was sampled alone."""
+        """Give each respondent with no cluster, as in a poll's telephone half, one of their own."""
         spec, survey, frame = tables
         (name,) = spec.cluster
         if name == spec.area:

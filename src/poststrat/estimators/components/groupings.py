@@ -24,7 +24,7 @@ class Groupings(Component):
 
 
 def _terms(design: Design, grouping: list[str], modelled: set[str]) -> list[Term]:
-    """Even a national subgroup needs terms by area, as its people are not spread evenly."""
+    """Return a grouping's terms. Even a national subgroup needs some by area, as it is uneven."""
     spec, places = design.spec, design.places
     traits = [name for name in grouping if name in modelled]
     groups = [x for x in places if x in grouping and x not in [spec.area, *spec.region]]

@@ -47,7 +47,7 @@ def _listed_scales(model: ModelBuilder) -> dict[Term, ScalePrior]:
 
 
 def _scale(model: ModelBuilder, listed: dict[Term, ScalePrior], term: Term) -> ScalePrior:
-    """A term that is not listed takes after the one whose change over time, or by choice, it is."""
+    """Return a term's prior. One by time or by logit step follows the term that it varies."""
     usual = model.usual
     if term in listed:
         return listed[term]
@@ -74,7 +74,7 @@ def _add_slopes(model: ModelBuilder) -> None:
         scale = ScalePrior(usual.context_scale / np.sqrt(len(context)), usual.firm_spread)
         slopes.append(Slopes(context, 0.0, scale))
     if model.has_many_areas:
-        # Most of them are small, and most respondents live in the large ones.
+        # Most areas are small, and most respondents live in the large ones.
         people = areas.population
         sizes = np.log(people.clip(people[people > 0].min()))
         areas.add(SIZE, sizes - np.average(sizes, weights=people))

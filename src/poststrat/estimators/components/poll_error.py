@@ -23,7 +23,7 @@ def poll_error_of(spec: Spec) -> float:
 
 
 def erring_levels(spec: Spec) -> list[str]:
-    """These are the areas that the poll records, and any around them but the widest."""
+    """Return the levels with poll error: the recorded area, and all around it but the widest."""
     return [spec.area, *spec.region[:-1]]
 
 

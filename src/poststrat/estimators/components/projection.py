@@ -32,7 +32,7 @@ class Projection(Component):
         return bool(unrecorded)
 
     def described(self, design: Design, survey: pd.DataFrame) -> pd.DataFrame:
-        """Each respondent gets the mean covariates of the places where people like them live."""
+        """Give each respondent the mean covariates of the places where people like them live."""
         spec, frame = design.spec, design.frame
         if not (names := [x for x in spec.context + spec.coordinates if x in design.columns]):
             return survey
@@ -55,7 +55,7 @@ class Projection(Component):
         return survey.assign(**dict(zip(names, expected, strict=True)))
 
     def build(self, model: ModelBuilder) -> None:
-        """With a history, the areas' earlier results give their spread instead."""
+        """Add effects for the unrecorded areas, unless a history gives their spread instead."""
         problem, least = model.problem, LEAST_UNRECORDED_SD * model.family.logit_unit
         if problem.history is None:
             where = problem.area, problem.recorded, problem.unrecorded_groups
@@ -69,7 +69,7 @@ class Projection(Component):
 
 
 def _codes_in_both(frame: pd.DataFrame, survey: pd.DataFrame, name: str) -> np.ndarray:
-    """The frame's rows, and then the survey's."""
+    """Return a column's codes for the frame's rows, and then for the survey's."""
     ours, theirs = factor(frame, name, "frame"), factor(survey, name, "survey")
     require_levels(name, theirs.labels, ours.labels)
     places = pd.Index(ours.labels).get_indexer(pd.Index(theirs.labels))

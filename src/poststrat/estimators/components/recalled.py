@@ -31,7 +31,7 @@ class RecalledVote(Component):
     inputs, place = ("recalled",), 1
 
     def prepared(self, tables: Tables, area: str) -> Tables:
-        """Those who recall neither side keep the share that they have in the poll."""
+        """Split the frame by recalled vote. Those who recall neither side keep their poll share."""
         spec, survey, frame = tables
         (name,) = spec.recalled
         if name in frame.columns:
@@ -87,7 +87,7 @@ def _refuse_other_side(answered: pd.DataFrame, name: str, outcome: str) -> None:
 
 
 def _last_result(spec: Spec, frame: pd.DataFrame, area: str) -> "pd.Series[float]":
-    """An area that lacks it has the nation's, and a wide effect of its own in the model."""
+    """Return each area's last result, or the nation's where the area lacks it."""
     areas = factor(frame, area, "frame")
     people = totals(areas.codes, amounts(frame, "n", "frame"), len(areas.labels))
     history = read_history(spec, area, areas.labels, BINOMIAL)

@@ -16,7 +16,7 @@ class Time(Component):
     inputs, place = ("time",), 3
 
     def prepared(self, tables: Tables, area: str) -> Tables:
-        """A frame of one time serves for each that the survey has."""
+        """Repeat a frame that has no time for each time that the survey has."""
         spec, survey, frame = tables
         (name,) = spec.time
         if survey[name].dtype.kind in "iuf":
@@ -29,9 +29,9 @@ class Time(Component):
         return Tables(spec, survey, frame.merge(times, how="cross"))
 
     def terms(self, design: Design, earlier: Sequence[Term]) -> list[Term]:
-        """Every effect can drift or turn over, as approval does with a new president.
+        """Return terms that let every effect drift, as approval does with a new president.
 
-        Only those of places also pass, so the nation stays where the last poll left it.
+        Only places also get transient effects, so the nation stays where the last poll left it.
         """
         spec = design.spec
         places, (time,) = [spec.area, *spec.region], spec.time

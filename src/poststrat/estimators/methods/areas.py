@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Lookup:
-    """Each row of `values` is for that row of `keys`, which are sorted as `Groups` are."""
+    """A lookup has a row of `values` for each row of `keys`, which are sorted as `Groups` are."""
 
     keys: pd.DataFrame
     values: pd.DataFrame
@@ -40,7 +40,7 @@ class Lookup:
 
 @dataclass(frozen=True)
 class DerivedColumns:
-    """A table needs these besides its own. Respondents' may differ from their areas'."""
+    """A model adds these columns to any table. Respondents' values may differ from their areas'."""
 
     constants: dict[str, str | float] = field(default_factory=dict)
     standardised: dict[str, tuple[float, float]] = field(default_factory=dict)  # mean and SD
@@ -74,7 +74,7 @@ class AreaColumns(Groups):
 
     @cached_property
     def recorded(self) -> Ints:
-        """Each area lies in this one of those that the survey records."""
+        """This array gives, for each area, the recorded area in which it lies."""
         return self._recorded.of_row[distinct([self.of_row], len(self.frame))[1]]
 
     def recorded_levels(self, name: str) -> np.ndarray:
@@ -86,7 +86,7 @@ class AreaColumns(Groups):
         return np.asarray(np.array(levels.labels)[levels.codes[example]])
 
     def add(self, name: str, values: Floats) -> None:
-        """A respondent whose area is not recorded gets the mean of those that it could be."""
+        """Add a column. A recorded area gets the population-weighted mean of the areas in it."""
         self.columns[name], self.of_recorded[name] = values, self._means(values, self.recorded)
 
     def means(self, of_rows: np.ndarray) -> Floats:

@@ -39,7 +39,7 @@ MANY_AREAS = 100
 
 @dataclass(frozen=True)
 class ScalePrior:
-    """A standard deviation has this prior median, in logits, and this spread of its logarithm."""
+    """A standard deviation's prior has a `median` in logits, and a `spread` on the log scale."""
 
     median: float
     spread: float
@@ -48,7 +48,7 @@ class ScalePrior:
 
 @dataclass(frozen=True)
 class Slopes:
-    """These columns' slopes are normal around a mean, with a known or an estimated `sd`."""
+    """The named columns' slopes are normal around a mean, with a known or an estimated `sd`."""
 
     names: list[str]
     mean: float
@@ -58,7 +58,7 @@ class Slopes:
 def fit_multilevel(
     problem: "Problem", weighted: Weighted, constants: dict[str, str | float] | None = None
 ) -> FittedMultilevel:
-    """`constants` are columns that the response has, and that are the same throughout a frame."""
+    """Build and fit the model. `constants` are columns of the response that a frame holds fixed."""
     model = ModelBuilder(problem, weighted, constants or {})
     for component in problem.components:
         component.build(model)
@@ -74,7 +74,7 @@ def plain_fit(problem: "Problem", formula: Formula, response: Response) -> Fit:
 
 
 class ModelBuilder:
-    """A term that is not in `scales` keeps the engine's own prior."""
+    """A builder collects terms and priors. A term not in `scales` keeps the engine's own prior."""
 
     def __init__(
         self, problem: "Problem", weighted: Weighted, constants: dict[str, str | float]
@@ -92,7 +92,7 @@ class ModelBuilder:
 
     @property
     def slopes(self) -> list[Slopes]:
-        """A component that asks for these takes them over, and must add those of the covariates."""
+        """A component that reads the slopes takes them over, and must add the covariates' own."""
         if self._slopes is None:
             # The whole model is laid out first, so one past the limits is refused before any fit.
             plain_fit(self.problem, replace(self._formula, scaled=False), self.response)
@@ -118,7 +118,7 @@ class ModelBuilder:
 
     @cached_property
     def of_people(self) -> Fit:
-        """This is the model with no term for places."""
+        """This fit has no slopes and no term for places."""
         return self._fit([x for x in self.terms if not (x.slopes or self.is_geographic(x))], [])
 
     @cached_property
@@ -128,7 +128,7 @@ class ModelBuilder:
 
     @property
     def unit(self) -> float:
-        """One unit of the fit's scale comes to this on the link's."""
+        """The unit converts the fit's scale to the link scale."""
         return float(self.of_people.likelihood.scale)
 
     @property
@@ -150,7 +150,7 @@ class ModelBuilder:
         return self._fit(self.terms, self.slopes)
 
     def _mean_and_sd(self, name: str) -> tuple[float, float]:
-        """These are over the frame's areas, since the respondents may be in only a few."""
+        """Return a covariate's mean and SD over the frame's areas, as few may have respondents."""
         values = numbers(self.problem.frame, name, "frame")
         mean = self.areas.means(values).mean()
         sd = np.sqrt(self.areas.means((values - mean) ** 2).mean())

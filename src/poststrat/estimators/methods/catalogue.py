@@ -1,4 +1,4 @@
-"""The MRP family as data: each method is a list of terms over the roles that columns play."""
+"""The MRP family is data: each method is a list of terms over the roles that columns play."""
 
 import re
 from collections.abc import Mapping
@@ -47,7 +47,7 @@ class Method(Settings):
 
     @property
     def names(self) -> set[str]:
-        """Its terms name these roles and columns."""
+        """These are the roles and columns that the method's terms name."""
         return set(re.findall(r"[^\s:|()+`]+", " ".join([*self.terms, *self.scales])))
 
     @property
@@ -65,7 +65,7 @@ def shipped_methods() -> dict[str, Method]:
 
 
 def resolve(name: str, variants: Mapping[str, Method], within: tuple[str, ...] = ()) -> Method:
-    """A method with everything that it extends written out."""
+    """Return a method with everything that it extends written out."""
     if taken := [name for name in variants if name == DIRECT or name in shipped_methods()]:
         raise ConfigError(f"The method {listing(taken)} is built in. Give yours another name.")
     known = {**shipped_methods(), **variants}

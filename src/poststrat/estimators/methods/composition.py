@@ -1,4 +1,4 @@
-"""What a fit's demographics alone say of each area, and what would bring that to a forecast."""
+"""Demographics alone give each area a prediction, which an offset can shift to a forecast."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ from poststrat.multilevel.prediction.frame_effects import FrameEffects
 
 @dataclass(frozen=True)
 class Composition:
-    """Who lives in each area, as a model with no term for places sees them."""
+    """A composition holds who lives in each area, as a model with no term for places sees them."""
 
     predictions: CellPredictions
     area: Ints
@@ -41,11 +41,11 @@ class Composition:
 
     @property
     def family(self) -> Family:
-        """An ordered answer is read at its middle cut."""
+        """The family is binomial or Gaussian, since an ordered answer is read at its middle cut."""
         return BINOMIAL if self.predictions.fit.response.family.is_logistic else GAUSSIAN
 
     def linear(self, values: Draws) -> Floats:
-        """For each kind of person in each area."""
+        """Return the linear predictor for each kind of person in each area."""
         if len(values.cuts):
             middle = np.median(values.cuts) * (np.arange(len(values.fixed)) == 0)
             values = replace(values, fixed=values.fixed - middle[:, None])
@@ -56,13 +56,13 @@ class Composition:
         return np.bincount(area, self.people * values) / np.bincount(area, self.people)
 
     def leans(self, linear: Floats) -> Floats:
-        """Each area's mean, on the link's scale, less the nation's."""
+        """Return each area's mean, on the link scale, less the nation's."""
         family, means = self.family, self.family.inverse(linear)
         nation = family.link(self.means(means, 0 * self.area))
         return family.link(self.means(means, self.area)) - nation
 
     def parts(self, values: Draws) -> dict[str, Floats]:
-        """For each column with a term of its own, its mean effect in each area."""
+        """Return the mean effect in each area of each column that has a term of its own."""
         fit, cells, found = self.predictions.fit, self.predictions.cells, {}
         for index in self.predictions.terms:
             if len(group := fit.formula.random[index].group) == 1:
@@ -74,7 +74,7 @@ class Composition:
         return float(np.average(self.family.inverse(linear), weights=self.people))
 
     def response(self, linear: Floats) -> float:
-        """How far the nation moves on the link's scale, when everyone in it moves by one.
+        """Return how far the nation moves on the link scale, when everyone in it moves by one.
 
         It is well under one where most people are nearly certain, as those who voted before are.
         """
@@ -83,7 +83,7 @@ class Composition:
         return float(within / family.variance(nation)[0])
 
     def offsets(self, linear: Floats, wanted: Floats, group: Ints | None = None) -> Floats:
-        """What to add in each area, or in each `group` of them, to give the areas these means."""
+        """Return the offset for each area, or each `group` of them, that gives `wanted` means."""
         area = self.area if group is None else group[self.area]
         average = partial(self.means, area=area)
         return logit_shifts(linear, area, average, average(wanted[self.area]), self.family)

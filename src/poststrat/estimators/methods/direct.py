@@ -1,4 +1,4 @@
-"""Disaggregation: each group's own mean, with no model."""
+"""Disaggregation estimates each group by its own mean, with no model."""
 
 from dataclasses import replace
 
@@ -17,7 +17,7 @@ from poststrat.multilevel.outcomes.response import Response
 def direct(
     response: Response, groups: Groups, cluster: str | None, draws: int, seed: int, record: Record
 ) -> Estimates:
-    """Weighted means. Weights and clusters shrink each group's effective sample size."""
+    """Estimate weighted means. Weights and clusters shrink each group's effective sample size."""
     rng = np.random.default_rng(own_seed(seed, response, groups.of_respondents(response.rows) + 1))
     counts = groups.count_respondents(response)
     if response.family.has_categories:
@@ -42,7 +42,7 @@ def direct(
 def _moments(
     response: Response, groups: Groups, cluster: str | None
 ) -> tuple[Floats, Floats, Floats]:
-    """Each group's mean, variance and effective size."""
+    """Return each group's mean, variance and effective sample size."""
     # Slot 0 collects the respondents who are in no group.
     group, slots = groups.of_respondents(response.rows) + 1, len(groups) + 1
     weight, outcome = response.weight, response.total
@@ -60,7 +60,7 @@ def _moments(
 
 
 def _shares(mean: Floats, size: Floats, level: float) -> tuple[Floats, Floats, Floats]:
-    """Wilson's interval and Jeffreys' posterior, which stay wide when a few people all agree."""
+    """Return Jeffreys' posterior SD and Wilson's interval, which stay wide when a few all agree."""
     square = ndtri(interval_ends(level)[1]) ** 2 / size
     middle, reach = mean + square / 2, np.sqrt(square * (mean * (1 - mean) + square / 4).clip(0))
     lower, upper = ((middle + x) / (1 + square) for x in (-reach, reach))
@@ -69,7 +69,7 @@ def _shares(mean: Floats, size: Floats, level: float) -> tuple[Floats, Floats, F
 
 
 def _dirichlet(shares: Floats, size: Floats, draws: int, rng: np.random.Generator) -> Floats:
-    """Draws for each group's categories in turn, with one respondent's worth of prior."""
+    """Draw each group's category shares from a Dirichlet, with one respondent's worth of prior."""
     sampled, values = ~np.isnan(size[:, 0]), np.full((*shares.shape, draws), np.nan)
     counts = (shares * size + 1 / shares.shape[1])[sampled, :, None]
     gammas = rng.standard_gamma(counts, values[sampled].shape)
@@ -80,7 +80,7 @@ def _dirichlet(shares: Floats, size: Floats, draws: int, rng: np.random.Generato
 def _means(
     mean: Floats, variance: Floats, size: Floats, draws: int, rng: np.random.Generator, level: float
 ) -> tuple[Floats, Floats, Floats, Floats]:
-    """Student's interval. One respondent gives a mean, but nothing to judge it by."""
+    """Return draws, the SD and Student's interval, which are NaN for a lone respondent."""
     degrees = np.where(size > 1 + 1e-9, size - 1, np.nan)
     sd = np.sqrt(variance / degrees)
     degrees = np.fmax(degrees, 1)
@@ -90,7 +90,7 @@ def _means(
 
 
 def _intraclass_correlation(outcome: Floats, unit: Ints, group_of_unit: Ints) -> float:
-    """The ANOVA estimate for clusters within groups, pooled: most groups have very few."""
+    """Return the ANOVA estimate of the ICC, pooled over groups as most have very few clusters."""
     units, slots = len(group_of_unit), int(group_of_unit.max()) + 1
     size, total = np.bincount(unit).astype(float), totals(unit, outcome, units)
     group_size = np.bincount(group_of_unit, size, slots)[group_of_unit]

@@ -22,12 +22,12 @@ from poststrat.multilevel.weighting import Weighted, net_of_predictors
 
 
 def net_weights(problem: Problem, response: Response) -> Weighted:
-    """`response` is the problem's own, or a part of it."""
+    """Return the weights net of the predictors. `response` is all or part of the problem's."""
     formula = problem.formula
     if problem.spec.keeps_published_model:
         return Weighted(formula, response, response.weight)
     if problem.spec.kind == "auto":
-        # It takes covariates that are collinear, which a plain fit would refuse.
+        # `auto` takes covariates that are collinear, which a plain fit would refuse.
         formula = replace(formula, fixed=())
     return net_of_predictors(formula, response, problem.clusters, problem.spec.nuisance)
 
@@ -39,7 +39,7 @@ def fit_method(problem: Problem, weighted: Weighted) -> Fitted:
 
 
 def lay_out(problem: Problem) -> None:
-    """This fits nothing, but finds covariates that are of no use and priors that name no term."""
+    """Lay the model out unfitted, to find useless covariates and priors that name no term."""
     spec, response = problem.spec, problem.response
     if spec.method != DIRECT:
         if _form(problem) == "separate":
@@ -61,7 +61,7 @@ def _form(problem: Problem) -> Form:
 def _whole(problem: Problem, weighted: Weighted) -> Fitted:
     if problem.spec.kind != "stack":
         return fit_multilevel(problem, weighted)
-    # Its libraries take a second to load.
+    # The stack's libraries take a second to load.
     from poststrat.estimators.methods.stacking.stack import Stack
 
     if weighted.response.family.is_ordered:

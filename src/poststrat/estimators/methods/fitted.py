@@ -22,7 +22,7 @@ from poststrat.multilevel.prediction.unseen import Unseen
 
 
 class Target(NamedTuple):
-    """These rows are to be predicted. They lack the `omitted` columns, such as clusters."""
+    """A target holds the rows to predict, which lack the `omitted` columns, such as clusters."""
 
     rows: pd.DataFrame
     omitted: Sequence[str] = ()
@@ -34,11 +34,11 @@ class Target(NamedTuple):
 
 
 class Fitted:
-    """A method that fits no model, as `direct` does not, has only this."""
+    """Every fitted method extends this class. `direct`, which fits no model, uses it as it is."""
 
     @property
     def fits(self) -> dict[str, Fit]:
-        """These are its multilevel fits, by what goes before the names of their terms."""
+        """The method's multilevel fits are keyed by the prefix of their terms' names."""
         return {}
 
     @property
@@ -49,11 +49,11 @@ class Fitted:
         raise ConfigError("direct fits no model, so it can predict nothing. Use another method.")
 
     def details(self) -> dict[str, Any]:
-        """Return what it has to say of its fit, for the result's record."""
+        """Return what the method has to say of its fit, for the result's record."""
         return {}
 
     def residual_sd(self, rows: Ints, predicted: Floats) -> Floats:
-        """Return that of some respondents' numbers, to broadcast to their predictions."""
+        """Return the residual SD of some respondents, to broadcast to their predictions."""
         return np.ones(1)
 
 
@@ -69,7 +69,7 @@ class FittedMultilevel(Fitted):
         return {"": self.fit}
 
     def predict(self, target: Target, numeric: Sequence[str] = ()) -> CellPredictions:
-        """For respondents, a cumulative logit of a scale gives each point's chance."""
+        """Predict the target. For respondents, a cumulative logit predicts each scale point."""
         fit, unseen = self.fit, Unseen() if target.are_respondents else self.unseen
         if target.are_respondents and fit.response.family.is_ordered:
             fit = copy(fit)
@@ -93,7 +93,7 @@ class FittedMultilevel(Fitted):
 
 @dataclass(frozen=True)
 class ChoicePredictions:
-    """A category's share is the product of the choices that lead to it, so shares sum to one."""
+    """A category's share is the product of its sequential logit's steps, so shares sum to one."""
 
     response: Response
     splits: list[Split]
@@ -124,7 +124,7 @@ class ChoicePredictions:
 
 @dataclass(frozen=True)
 class FittedChoices(Fitted):
-    """Each choice among an answer's categories has a model of its own."""
+    """Each step of a sequential logit over an answer's categories has a model of its own."""
 
     response: Response
     splits: list[Split]
@@ -144,7 +144,7 @@ class FittedChoices(Fitted):
         return self.parts[0].formula
 
     def predict(self, target: Target) -> ChoicePredictions:
-        # Only the first choice concerns everyone, and so has every level of the survey.
+        # Only the first step concerns everyone, and so has every level of the survey.
         targets = [target, *[target._replace(is_partial=True)] * (len(self.parts) - 1)]
         parts = [part.predict(each) for part, each in zip(self.parts, targets, strict=True)]
         return ChoicePredictions(self.response, self.splits, parts)
@@ -155,7 +155,7 @@ class FittedChoices(Fitted):
 
 @dataclass(frozen=True)
 class FittedSequence(Fitted):
-    """One model has all the choices that make up an ordered answer."""
+    """One model holds all the steps of an ordered answer's sequential logit."""
 
     response: Response
     splits: list[Split]

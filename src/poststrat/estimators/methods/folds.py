@@ -1,4 +1,4 @@
-"""Splitting a survey for cross-validation."""
+"""A survey is split into folds here, for cross-validation."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ FOLDS = 5
 def assign_folds(
     response: Response, cell: Ints, seed: int, column: str | None, codes: Ints | None, user: str
 ) -> tuple[Ints, Ints]:
-    """An order of the respondents that owes nothing to the file's, and their folds in that order.
+    """Return an order of the respondents that ignores the file's, and their folds in that order.
 
     `codes` are their levels of a `column`, which folds keep whole. Cells run area by area, and
     neighbours in that order go to different folds. So every fold is a fair sample of the poll.

@@ -30,7 +30,7 @@ def _expanded(spec: Spec, names: Iterable[str]) -> tuple[Interaction, ...]:
 
 
 def _columns(spec: Spec, name: str) -> list[str]:
-    """A role that was not given has none, and so its terms are left out."""
+    """Return the columns that a name stands for. A role that was not given has none."""
     if name in _PLACES:
         count, place = len(spec.demographics), _PLACES[name]
         return [spec.demographics[place]] if -count <= place < count else []

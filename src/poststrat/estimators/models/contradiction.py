@@ -1,4 +1,4 @@
-"""Finding the areas whose own respondents do not bear out their estimate."""
+"""This module finds the areas whose own respondents do not bear out their estimate."""
 
 import numpy as np
 from scipy.special import ndtri
@@ -14,7 +14,7 @@ CLUSTER_SD = 0.2  # in standard deviations of the answers
 
 
 def contradicted(problem: Problem, result: Estimates) -> list[str] | None:
-    """Each area's mean is first given the frame's mix of people. None if it cannot be checked."""
+    """List the areas whose adjusted poll mean contradicts their estimate, or None if untestable."""
     area, family = problem.area, problem.response.family
     if list(result.keys) != [area] or problem.unrecorded or family.has_categories:
         return None
@@ -40,7 +40,7 @@ def contradicted(problem: Problem, result: Estimates) -> list[str] | None:
 
 
 def _chance_of_one_cluster(problem: Problem, areas: list[str]) -> Floats:
-    """That two of an area's respondents share a cluster."""
+    """Return, for each area, the probability that two of its respondents share a cluster."""
     if not problem.clusters:
         return np.zeros(len(areas))
     place = factor(problem.response.rows, problem.area, "survey")

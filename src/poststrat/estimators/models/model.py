@@ -1,4 +1,4 @@
-"""The fitted model that users hold."""
+"""`Model` is the fitted model that users hold."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -34,7 +34,7 @@ _Part = Callable[[Fit, Draws], _Labelled]
 
 
 class Model:
-    """A fitted multilevel model, from `poststrat.fit`, `poststrat.load` or `Estimates.model`.
+    """A fitted multilevel model comes from `poststrat.fit`, `poststrat.load` or `Estimates.model`.
 
     After `inference="ml"`, estimates are the maximum's, and `sd` and intervals the posterior's.
 
@@ -71,39 +71,39 @@ class Model:
 
     @property
     def family(self) -> str:
-        """The kind of outcome, such as "binomial"."""
+        """The family is the kind of outcome, such as "binomial"."""
         return self._model.response.family.name
 
     @property
     def respondents(self) -> int:
-        """How many answered the question."""
+        """This is the number of respondents who answered the question."""
         return int(self._model.response.respondents.sum())
 
     @property
     def diagnostics(self) -> dict[str, float | str]:
-        """For a posterior, its `sampler` and `effective_size`; of several fits, the worst's."""
+        """Diagnostics give the `sampler` and `effective_size` of the worst posterior fit."""
         each = (fit.diagnostics() for fit in self._model.fits.values())
         return min(each, key=lambda found: float(found.get("effective_size", 0)))
 
     @property
     def loglik(self) -> float:
-        """The maximised Laplace log-likelihood, on the scale of lme4 and `clmm`."""
+        """This is the maximised Laplace log-likelihood, on the scale of lme4 and `clmm`."""
         if not self._is_ml:
             raise ConfigError("loglik is the maximum of the likelihood: fit with inference='ml'.")
         return float(sum(fit.optimum.value for fit in self._model.fits.values()))
 
     @property
     def fixed(self) -> "pd.Series[float]":
-        """Fixed effects in the survey's own units, as ML estimates or posterior means."""
+        """The fixed effects are ML estimates or posterior means, in the survey's own units."""
         return self._points(_named(summaries.coefficients))
 
     @property
     def sd(self) -> "pd.Series[float]":
-        """The standard deviation of each random term, as ML estimates or posterior means."""
+        """Each random term's standard deviation is its ML estimate or posterior mean."""
         return self._points(_named(summaries.deviations))
 
     def summary(self, level: float | None = None) -> pd.DataFrame:
-        """Fixed effects, standard deviations and correlations, in the survey's own units.
+        """Summarise the fixed effects, standard deviations and correlations, in the survey's units.
 
         Args:
             level: Of the intervals; by default, the one that it was fitted with.
@@ -117,7 +117,7 @@ class Model:
         return self._summarised(_named(summaries.parameters), level)
 
     def effects(self, level: float | None = None) -> pd.DataFrame:
-        """Each group's effect, as lme4's `ranef` gives it, with its interval.
+        """Return each group's effect, as lme4's `ranef` gives it, with its interval.
 
         Args:
             level: Of the intervals; by default, the one that it was fitted with.
@@ -138,7 +138,7 @@ class Model:
         nuisance: Names = None,
         cluster: Names = None,
     ) -> pd.DataFrame:
-        """The share, or mean answer, of people like those in each row.
+        """Predict the share, or mean answer, of people like those in each row.
 
         Args:
             rows: The model's predictors. A level that the survey lacks gets the doubt of a new one.
@@ -182,7 +182,7 @@ class Model:
         states: Names = None,
         level: float | None = None,
     ) -> pd.DataFrame:
-        """Estimates for each group of a frame.
+        """Return estimates for each group of a frame.
 
         Args:
             frame: A row for each cell of the population, with its number of people in `n`.
@@ -213,7 +213,7 @@ class Model:
         states: Names = None,
         level: float | None = None,
     ) -> Estimates:
-        """`poststratify`, with the same arguments, but giving the joint draws too.
+        """Do as `poststratify` does, with the same arguments, but return the joint draws too.
 
         Example:
             >>> model.poststratify_draws(frame, by="state").probability(above=0.5)
@@ -238,7 +238,7 @@ class Model:
         return replace(groups.with_answers(result, response), model=self)
 
     def check(self, by: Names = None, level: float | None = None) -> pd.DataFrame:
-        """A posterior predictive check: does each group answer as the model says that it should?
+        """Check each group's answers against the model's posterior predictive distribution.
 
         Args:
             by: Any columns of the survey, in the model or not.
@@ -257,7 +257,7 @@ class Model:
         )
 
     def loo(self) -> model_checks.Loo:
-        """Leave-one-out cross-validation, to compare models of the same answers.
+        """Cross-validate by leaving one out, to compare models of the same answers.
 
         Example:
             >>> smaller = poststrat.fit("support ~ (1 | state)", survey)
@@ -267,7 +267,7 @@ class Model:
         return model_checks.leave_one_out(self._model)
 
     def to_arviz(self, log_likelihood: bool = False) -> Any:
-        """The draws as ArviZ's `InferenceData`. It needs the extra `poststrat[arviz]`.
+        """Return the draws as ArviZ's `InferenceData`. This needs the extra `poststrat[arviz]`.
 
         Args:
             log_likelihood: Whether to add that of each row and draw, which `arviz.loo` needs.
@@ -318,7 +318,7 @@ class Model:
         write_model(self._model, path)
 
     def _labelled(self, part: _Part, kind: str) -> _Labelled:
-        """The "estimate" or the "draws" of each of the fits."""
+        """Return the labelled "estimate" or "draws" of a part of each of the fits."""
         keys, values = [], []
         for prefix, fit in self._model.fits.items():
             fit = fit.posterior if kind == "draws" else fit
@@ -351,7 +351,7 @@ def _named(values_of: Callable[[Fit, Draws], summaries.Named]) -> _Part:
 
 
 def _effects(fit: Fit, values: Draws) -> _Labelled:
-    """Each term's levels are listed by name, whichever order the fit has them in."""
+    """Return each term's effects, with its levels sorted by name whatever the fit's order."""
     keys, rows = [], [np.empty((0, values.count), np.float32)]
     for index, grouping in enumerate(fit.groupings):
         order = sorted(range(grouping.count), key=grouping.labels.__getitem__)

@@ -1,4 +1,4 @@
-"""Pareto-smoothed importance weights, for many rows at once."""
+"""Importance weights are Pareto-smoothed here, for many rows at once."""
 
 import numpy as np
 from scipy.special import log_softmax, softmax
@@ -7,7 +7,7 @@ from poststrat.core.columns import Floats
 
 
 def smoothed(log_ratios: Floats) -> tuple[Floats, Floats]:
-    """Each row's log weights, which sum to one, and the shape of their tail.
+    """Return the logs of each row's weights, which sum to one, and the shape of their tail.
 
     The largest weights are replaced by the quantiles of a generalised Pareto curve fitted to them.
     """
@@ -26,7 +26,7 @@ def smoothed(log_ratios: Floats) -> tuple[Floats, Floats]:
 
 
 def _pareto(excess: Floats) -> tuple[Floats, Floats]:
-    """Zhang and Stephens's estimate from sorted rows, with the shape drawn a little towards 1/2."""
+    """Fit sorted rows by Zhang and Stephens's method, shrinking the shape a little to 1/2."""
     count = excess.shape[1]
     points = 30 + int(np.sqrt(count))
     steps = 1 - np.sqrt(points / (np.arange(points) + 0.5))

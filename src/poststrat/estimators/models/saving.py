@@ -48,7 +48,7 @@ _PARTS = {
 
 
 def write_model(model: Solution, path: str | Path) -> None:
-    """Of the survey, it keeps the answers, the weights and the model's own columns."""
+    """Save a model with the survey's answers, its weights and just the model's own columns."""
     fits = model.fits.values()
     columns = {*model.formula.predictors, *(x for fit in fits for x in fit.formula.predictors)}
     with atomic(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
@@ -83,7 +83,7 @@ def _with_values(fit: Fit) -> dict[str, Fit]:
 
 
 def _restore(fit: Fit, kind: str, values: Draws, levels: list[Any], seed: int) -> None:
-    """The levels are matched by name, since a later release may order them otherwise."""
+    """Put saved values in a fit, matching levels by name as a later release may reorder them."""
     orders = (
         grouping.places([tuple(level) for level in labels]).argsort()
         for grouping, labels in zip(fit.groupings, levels, strict=True)
@@ -181,7 +181,7 @@ class _Reader:
 
 
 def _of_first_format(about: dict[str, Any], reader: _Reader) -> Solution:
-    """Release 0.2.0 saved a formula's options and answers, and then the values of each fit."""
+    """Read a model of release 0.2.0, which saved a formula's options, answers and fitted values."""
 
     def array(name: str) -> np.ndarray:
         return reader.array(f"{name}.npy")

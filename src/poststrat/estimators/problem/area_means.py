@@ -1,4 +1,4 @@
-"""What a poll says of each area without a model, to hold other results against."""
+"""A poll's area means are found here without a multilevel model, to check other results against."""
 
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -20,7 +20,7 @@ PRIOR_RESPONDENTS = 20
 
 @dataclass(frozen=True)
 class Means:
-    """The mean answer of each group."""
+    """`Means` holds the mean answer of each group, with its precision."""
 
     mean: Floats
     precision: Floats  # one over the mean's variance in a random sample; 0 where nobody answered
@@ -28,14 +28,14 @@ class Means:
     family: Family
 
     def added_up(self, area: Ints) -> "Means":
-        """The means of areas, given each group's."""
+        """Aggregate the groups' means to those of their areas."""
         precision = totals(area, self.precision, int(area.max()) + 1)
         mean = _ratio(np.bincount(area, self.precision * self.mean), precision)
         return Means(mean, precision, self.answer_sd, self.family)
 
 
 def mean_answers(response: Response, group: Ints, groups: int) -> Means:
-    """Weighted means. A row whose `group` is -1 is in none."""
+    """Return each group's weighted mean. A row whose `group` is -1 is in none."""
     answers, weight = response.total / response.respondents, response.weight * response.respondents
     overall = float(np.average(answers, 0, weight))
     variance = float(np.average((answers - overall) ** 2, 0, weight))
@@ -93,7 +93,7 @@ def poll_by_area(problem: "Problem") -> tuple[Means, Floats]:
 
 
 def _codes(rows: pd.DataFrame, name: str, labels: list[str]) -> Ints:
-    """Each respondent's place among the frame's levels of a column."""
+    """Return each respondent's position among the frame's levels of a column."""
     given = factor(rows, name, "survey")
     return np.asarray(pd.Index(labels).get_indexer(pd.Index(given.labels))[given.codes])
 

@@ -14,7 +14,7 @@ from poststrat.multilevel.families import Family
 def numbered_answers(
     survey: pd.DataFrame, outcome: str, family: Family | None, order: Sequence[object] | None
 ) -> tuple[pd.DataFrame, list[object] | None]:
-    """The survey with answers in words as 1, 2, 3 and on; and those words."""
+    """Return the survey with answers in words coded as 1, 2, 3 and on, and those words."""
     if family is None or not (family.has_categories or family.is_ordered):
         if order is not None:
             raise ConfigError("categories needs family='ordinal', 'scale' or 'categorical'.")

@@ -23,7 +23,7 @@ _WEIGHT = "(weight)"
 
 
 def check_groupings(design: Design, survey: pd.DataFrame) -> None:
-    """The model and the frame must both be able to tell the groups apart."""
+    """Refuse groupings whose groups the model or the frame cannot tell apart."""
     spec, frame, columns = design.spec, design.frame, design.columns
     refuse_unmodelled_groups(frame, design.area, [x for x in design.by if x not in columns])
     for by in spec.groupings:

@@ -19,7 +19,7 @@ US_REGION = "us_region"
 
 
 def completed(tables: Tables) -> tuple[Tables, list[str]]:
-    """Return also the levels of area that are finer than any that the survey has."""
+    """Return the completed tables, and the levels of area finer than any that the survey has."""
     spec, survey, frame = _with_days(tables)
     known = list(spec.known.columns) if isinstance(spec.known, pd.DataFrame) else []
     questions = [spec.outcome, *(name for name in known if name not in [spec.area, *spec.time])]
@@ -47,7 +47,7 @@ def by_population(frame: pd.DataFrame, area: str) -> list[str]:
 
 
 def _with_days(tables: Tables) -> Tables:
-    """Each table's dates may settle whether the other's put the day or the month first."""
+    """Parse the dates. Each table may settle whether the other puts the day or the month first."""
     spec, survey, frame = tables
     if (name := one(spec.time)) is None:
         return tables
@@ -61,7 +61,7 @@ def _with_days(tables: Tables) -> Tables:
 
 
 def _with_regions(tables: Tables) -> Tables:
-    """Without regions, neighbours' shared errors would pass for noise that cancels."""
+    """Fill in regions, or neighbours' shared errors would pass for noise that cancels."""
     spec, survey, frame = tables
     name = one(spec.region)
     if len(spec.region) > 1 or name in frame.columns or (not name and spec.keeps_published_model):
@@ -86,7 +86,7 @@ def _with_regions(tables: Tables) -> Tables:
 
 @cache
 def _us_regions() -> dict[str, str]:
-    """By postal code and by name, in lower case."""
+    """Map each state's postal code and name, in lower case, to its region."""
     states = us_states()
     keys = pd.concat([states["state"], states["name"]]).str.casefold()
     return dict(zip(keys, [*states["region"]] * 2, strict=True))

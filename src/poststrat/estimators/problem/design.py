@@ -17,7 +17,7 @@ from poststrat.multilevel.formula.terms import complete_terms
 
 @dataclass(frozen=True)
 class Design:
-    """The `spec` has its roles filled in, and its area is the finest level that the survey has."""
+    """A design's `spec` has its roles filled in, and its area is the survey's finest level."""
 
     spec: Spec
     frame: pd.DataFrame  # empty for a formula, which is poststratified later
@@ -25,34 +25,34 @@ class Design:
 
     @property
     def levels(self) -> list[str]:
-        """These are all the levels of area, finest first."""
+        """The levels of area are listed finest first, whether recorded or not."""
         return as_list([*self.unrecorded, self.spec.area, *self.spec.region])
 
     @property
     def area(self) -> str:
-        """This is the level that was asked for."""
+        """The area is the level that was asked for."""
         return self.levels[0]
 
     @property
     def recorded(self) -> str:
-        """This is the model's own area."""
+        """The recorded level is the finest that the survey has, and is the model's own area."""
         return self.spec.area
 
     @property
     def by(self) -> list[str]:
-        """Some grouping names each of these columns."""
+        """These are the columns that any grouping names."""
         return as_list([name for grouping in self.spec.groupings for name in grouping])
 
     @cached_property
     def area_groups(self) -> list[str]:
-        """These columns of the groupings gather areas, and have no other role."""
+        """Area groups are the groupings' columns that gather areas, and have no other role."""
         taken = {*self.levels, *(x for names in self.spec.roles.values() for x in names)}
         names = [x for x in self.by if x not in taken and x in self.frame]
         return [x for x in names if gathers(self.frame, x, self.area)]
 
     @cached_property
     def places(self) -> list[str]:
-        """The survey places its respondents in these levels and groups of areas."""
+        """Places are the levels and groups of areas in which the survey locates its respondents."""
         groups = [x for x in self.area_groups if gathers(self.frame, x, self.recorded)]
         return as_list([self.recorded, *groups, *self.spec.region])
 
@@ -68,7 +68,7 @@ class Design:
 
     @cached_property
     def formula(self) -> Formula:
-        """It has the method's terms, and then those of each component."""
+        """The formula has the method's terms, and then those of each component."""
         spec, method = self.spec, self.spec.definition
         if spec.formula:
             return parse(spec.formula)
@@ -87,7 +87,7 @@ class Design:
 
     @cached_property
     def columns(self) -> list[str]:
-        """The method reads these of each respondent, besides the answer and the weight."""
+        """The method reads these columns of each respondent, besides the answer and the weight."""
         spec = self.spec
         if spec.method == DIRECT:
             return as_list([spec.area, *spec.cluster, *spec.time])
@@ -98,7 +98,7 @@ class Design:
 
     @property
     def sample_only(self) -> list[str]:
-        """Clusters, like firms, are a feature of the sample that the frame knows nothing of."""
+        """These columns, of clusters and firms, describe the sample and are not in the frame."""
         return [
             x
             for x in self.columns
@@ -107,7 +107,7 @@ class Design:
 
     @property
     def clusters(self) -> list[str]:
-        """This is the column of clusters, if the model has a term for it."""
+        """This list holds the column of clusters, if the model has a term for it."""
         return [
             x for x in self.sample_only if x in self.spec.cluster and x in self.formula.predictors
         ]
@@ -123,10 +123,10 @@ class Design:
 
     @property
     def is_textbook_model(self) -> bool:
-        """Such a model's likelihood is that of lme4, `clmm` or a paper."""
+        """A textbook model has the likelihood of lme4, `clmm` or a paper."""
         return bool(self.spec.formula) or self.spec.is_ml or self.spec.keeps_published_model
 
     @property
     def takes_fractions(self) -> bool:
-        """Stated priors are in the units of the textbook model of a number."""
+        """A number is fitted as a fraction, except in a textbook model or with stated priors."""
         return not (self.is_textbook_model or self.spec.priors)

@@ -14,7 +14,7 @@ from poststrat.multilevel.families import Family
 
 @dataclass(frozen=True)
 class Evidence:
-    """The `values` are indexed by the names of their levels, in a column of areas and any time."""
+    """Evidence holds a question's `values`, indexed by the names of the areas and any times."""
 
     question: str
     values: "pd.Series[float]"
@@ -80,7 +80,7 @@ def _index(table: pd.DataFrame, keys: list[str], what: str) -> pd.MultiIndex:
 
 
 def read_history(spec: Spec, area: str, areas: list[str], family: Family) -> Evidence:
-    """Earlier results must be strictly earlier, or they would leak the answer."""
+    """Read the history. Earlier results must be strictly earlier, or they would leak the answer."""
     require(spec.history, [area, "year", "value"], "history")
     years = numbers(spec.history, "year", "history")
     if spec.year is None or years.max() >= spec.year:

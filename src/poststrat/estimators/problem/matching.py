@@ -1,4 +1,4 @@
-"""Lining a survey up with a frame before any method sees it."""
+"""A survey is matched to a frame here, before any method sees it."""
 
 import re
 import warnings
@@ -58,7 +58,7 @@ def counted_for(frame: pd.DataFrame, spec: Spec) -> pd.DataFrame:
 def in_frame_terms(
     survey: pd.DataFrame, frame: pd.DataFrame, questions: list[str], cluster: list[str]
 ) -> pd.DataFrame:
-    """The survey under the frame's spelling of levels, with yes and no as 1 and 0.
+    """Return the survey under the frame's spelling of levels, with yes and no as 1 and 0.
 
     R's `NA` is a missing value, unless the frame has a level of that name.
     """
@@ -116,7 +116,7 @@ def matched_survey(survey: pd.DataFrame, design: "Design") -> tuple[pd.DataFrame
 
 
 def _require_one_spelling(name: str, levels: list[str], sampled: set[str]) -> None:
-    """A stray spelling in a frame would pass for a level that nobody in the survey has."""
+    """Refuse a frame's second spelling of a level, which would pass for an unsampled level."""
     spellings: dict[str, list[str]] = {}
     for level in levels:
         key = re.sub(r"\s|[.,;]$", "", normalize("NFKC", level).casefold())
@@ -129,7 +129,7 @@ def _require_one_spelling(name: str, levels: list[str], sampled: set[str]) -> No
 def _complete_respondents(
     survey: pd.DataFrame, spec: Spec, needed: list[str]
 ) -> tuple[pd.DataFrame, dict[str, int]]:
-    """The rows with an answer and every needed column, and how many lacked each."""
+    """Return the rows with an answer and every needed column, and how many lacked each."""
     require(survey, [spec.outcome, *needed], "survey")
     answered, _ = answered_rows(survey, spec.outcome)
     gaps = pd.DataFrame({name: _is_blank(answered[name]) for name in needed}, answered.index)
@@ -187,7 +187,7 @@ def with_area_columns(
 
 
 def gathers(frame: pd.DataFrame, name: str, area: str) -> bool:
-    """Whether a column of the frame puts whole areas into a smaller number of groups."""
+    """Say whether a column of the frame puts whole areas into a smaller number of groups."""
     return not _changes(frame, name, area) and 1 < frame[name].nunique() < frame[area].nunique()
 
 
@@ -222,10 +222,10 @@ def _area_where_it_varies(frame: pd.DataFrame, name: str, areas: Factor) -> str 
 
 
 def _require_agreement(survey: pd.DataFrame, expected: pd.Series, name: str, area: str) -> None:
-    """A covariate that was rescaled in one table alone would give wrong estimates in silence."""
+    """Refuse a column on which the survey and frame disagree, as when only one was rescaled."""
     require(survey, [name], "survey")
     if expected.dtype.kind == "f":
-        # Loose enough for a copy that was rounded on its way through a file.
+        # The tolerance allows for a copy that was rounded on its way through a file.
         tolerance = 0.01 * np.ptp(expected.to_numpy()) + 1e-9
         differs = np.abs(numbers(survey, name, "survey") - expected.to_numpy()) > tolerance
     else:
@@ -246,7 +246,7 @@ def _require_agreement(survey: pd.DataFrame, expected: pd.Series, name: str, are
 
 
 def refuse_unmodelled_groups(frame: pd.DataFrame, area: str, names: list[str]) -> None:
-    """A model that lacks a column would report, with confidence, that it makes no difference."""
+    """Refuse groups that the model has no term for, as it would report that they do not differ."""
     for name in names:
         if _area_where_it_varies(frame, name, factor(frame, area, "frame")) is not None:
             raise ConfigError(

@@ -1,4 +1,4 @@
-"""Keeping the polls of a pooled survey that recorded no weights."""
+"""A pooled survey keeps those of its polls that recorded no weights."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ from poststrat.multilevel.outcomes.response import answered_rows
 def with_poll_weights(
     survey: pd.DataFrame, outcome: str, weights: str | None, nuisance: Sequence[str] = ()
 ) -> tuple[pd.DataFrame, list[str] | None]:
-    """The survey with ones for each poll that has no weights, and the names of those."""
+    """Return the survey with weights of one for each poll that has none, and those polls' names."""
     if weights is None:
         return survey, None
     require(survey, [outcome, weights], "survey")

@@ -129,7 +129,7 @@ def _matched(design: Design, everyone: pd.DataFrame, labels: Sequence[object] | 
 
 
 def _family(design: Design, response: Response) -> Family:
-    """A short scale is taken as one, unless true results would then meet a cumulative logit."""
+    """Choose the family. A short scale is taken as one, unless true results rule that out."""
     spec, family = design.spec, response.family
     if spec.history is not None or spec.known is not None:
         return GAUSSIAN if family is SCALE and not design.takes_fractions else family

@@ -17,7 +17,7 @@ from poststrat.multilevel.structures.neighbours import Neighbours
 
 @dataclass(frozen=True)
 class Problem(Design):
-    """`pose` builds one, and nothing changes it."""
+    """`pose` builds a problem, and nothing changes it afterwards."""
 
     survey: pd.DataFrame  # everyone, in the frame's terms
     response: Response  # those whom the method can use, with the family of their answers
@@ -38,14 +38,14 @@ class Problem(Design):
 
     @property
     def interactions(self) -> list[Sequence[str]]:
-        """The model lets these columns act together. A tree can interact any of its own."""
+        """The model lets these sets of columns interact. A tree can interact any of its own."""
         in_trees = [self.spec.demographics + self.spec.stratum] * (self.spec.kind == "stack")
         return [*(term.columns for term in self.formula.random), *in_trees]
 
 
 @dataclass(frozen=True)
 class Posed:
-    """A problem stands beside the groupings that were asked for, and what goes unused in it."""
+    """A posed problem comes with the groupings that were asked for, and the unused options."""
 
     problem: Problem
     groupings: list[list[str]]

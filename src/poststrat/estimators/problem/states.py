@@ -1,4 +1,4 @@
-"""The US states that a poll can speak for."""
+"""This module decides which US states a poll can speak for."""
 
 import warnings
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from poststrat.estimators.spec import Names, Spec
 from poststrat.layout import CONFIG_DIR
 
 ALL_STATES = "all"
-# Fewer could be another country's codes: Brazil shares six with the United States.
+# Fewer matches could be another country's codes: Brazil shares six with the United States.
 FEWEST_US_STATES = 10
 # Under this fraction of a state's share of the people, its respondents were reached by accident.
 STRAY_FRACTION = 0.1
@@ -28,7 +28,7 @@ class StatesWarning(UserWarning):
 
 @dataclass(frozen=True)
 class FrameStates:
-    """A frame's states. They are in its column `state`, or else are its areas."""
+    """A frame's states are in its column `state`, or else are its areas."""
 
     frame: pd.DataFrame
     area: str
@@ -47,7 +47,7 @@ class FrameStates:
 
     @property
     def short_of_nation(self) -> list[str] | None:
-        """The states, if the frame holds nothing else and is not one of the whole nation."""
+        """This lists the states, if the frame holds nothing else and is not of the whole nation."""
         is_short = set(_adults().index) - {*self.codes} - _OFTEN_LEFT_OUT
         return self.codes if is_short and self.of_cells.notna().all() else None
 
@@ -165,7 +165,7 @@ def _postal_codes(table: pd.DataFrame, name: str) -> "pd.Series[str]":
 
 @cache
 def _code_of() -> dict[str, str]:
-    """Postal codes by themselves and by name. A number could be the code of any area."""
+    """Map postal codes and names to postal codes. A number could be the code of any area."""
     states = us_states()
     names = map(level_key, [*states["state"], *states["name"]])
     return dict(zip(names, [*states["state"]] * 2, strict=True))
@@ -173,6 +173,6 @@ def _code_of() -> dict[str, str]:
 
 @cache
 def _adults() -> "pd.Series[int]":
-    """Sizes from one census, so that `check` decides as a run does before any frame is built."""
+    """Return the states' adults in one census, so that `check` and a run decide alike."""
     ages = pd.read_csv(CONFIG_DIR / "state_ages.csv").drop_duplicates("state", keep="last")
     return ages.set_index("state")[["18-44", "45-64", "65+"]].sum(axis="columns")

@@ -1,4 +1,4 @@
-"""Levels of the frame that no respondent has, whose estimates rest on the model alone."""
+"""Estimates for levels of the frame that no respondent has rest on the model alone."""
 
 from collections.abc import Iterable, Mapping
 
@@ -12,7 +12,7 @@ from poststrat.core.errors import listing
 def unsampled_levels(
     respondents: pd.DataFrame, frame: pd.DataFrame, columns: Iterable[str]
 ) -> dict[str, list[str]]:
-    """For each column of both tables that has any. A level that holds nobody does not count."""
+    """Return, by column, the frame's populated levels that no respondent has."""
     people, found = numbers(frame, "n", "frame"), {}
     for name in columns:
         if name in respondents.columns and name in frame.columns:

@@ -1,4 +1,4 @@
-"""What every estimator returns: joint draws by group, and what can be asked of them."""
+"""Every estimator returns `Estimates`, which hold joint draws by group and can summarise them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -28,7 +28,7 @@ CATEGORY = "category"
 
 @dataclass(frozen=True)
 class Estimates:
-    """Estimates with their joint draws, from which any comparison has an interval too.
+    """Estimates come with their joint draws, from which any comparison has an interval too.
 
     Attributes:
         table: A row for each group: its columns, `estimate`, `sd`, `lower`, `upper`, `respondents`.
@@ -59,13 +59,13 @@ class Estimates:
 
     @property
     def keys(self) -> pd.DataFrame:
-        """The columns that name each row."""
+        """The keys are the columns that name each row."""
         keys = self.table.iloc[:, : list(self.table.columns).index("estimate")]
         keys.attrs = {}
         return keys
 
     def summary(self, level: float) -> pd.DataFrame:
-        """The estimates with intervals at another level.
+        """Return the estimates with intervals at another level.
 
         Args:
             level: The intervals' coverage, from 0 to 1.
@@ -76,7 +76,7 @@ class Estimates:
         return summary_table(self.keys, self._draws(), level, self._point)
 
     def contrast(self, first: object, second: object, level: float | None = None) -> pd.DataFrame:
-        """The first group less the second, with the `probability` that the difference is positive.
+        """Return the first group less the second, with the `probability` that this is positive.
 
         Args:
             first: A level, such as "CA", or levels by column, such as {"year": 2020}.
@@ -103,7 +103,7 @@ class Estimates:
         return table.assign(probability=_share(gaps > 0, gaps)).reset_index(drop=True)
 
     def probability(self, above: float | None = None, below: float | None = None) -> pd.DataFrame:
-        """The chance that each group lies above a value, below one, or between the two.
+        """Return the probability that each group lies above a value, below one, or between them.
 
         Args:
             above: The lower bound. Shares run from 0 to 1.
@@ -122,7 +122,7 @@ class Estimates:
         return self.keys.assign(probability=_share((draws > low) & (draws < high), draws))
 
     def ranks(self, within: str | Sequence[str] = (), level: float | None = None) -> pd.DataFrame:
-        """Each group's median `rank` (1 is highest), its interval, and its chance to be `first`.
+        """Return each group's median `rank` (1 is highest), interval and chance to be `first`.
 
         Args:
             within: Columns within whose levels to rank, such as the year. Each category is ranked
@@ -147,7 +147,7 @@ class Estimates:
         return pd.concat([keys, table.astype(dict.fromkeys(table.columns[:3], "Int64"))], axis=1)
 
     def share(self, categories: Sequence[object]) -> "Estimates":
-        """The share of people in any of some categories.
+        """Return the share of people in any of some categories.
 
         Args:
             categories: Answers to an ordinal or categorical question.
@@ -165,7 +165,7 @@ class Estimates:
         return self._combined([level_name(x) in names for x in self._categories], BINOMIAL)
 
     def mean(self, scores: Sequence[float] | None = None) -> "Estimates":
-        """The mean score of an ordinal or categorical question.
+        """Return the mean score of an ordinal or categorical question.
 
         Args:
             scores: One for each category, in their order. By default, numbers score themselves
@@ -189,7 +189,7 @@ class Estimates:
         shapes: Mapping[str, Any] | None = None,
         title: str = "",
     ) -> "altair.LayerChart":
-        """An Altair chart, which shows in a notebook and has `save("name.pdf")`, or SVG or PNG.
+        """Return an Altair chart, which shows in a notebook and can `save` as PDF, SVG or PNG.
 
         Args:
             kind: "map", "intervals" or "trend". By default it is a map if there is one estimate
@@ -211,7 +211,7 @@ class Estimates:
         return chart(table, list(self.keys.columns), measure, kind, shapes, title)
 
     def to_arviz(self) -> Any:
-        """The draws as ArviZ's `InferenceData`. It needs the extra `poststrat[arviz]`.
+        """Return the draws as ArviZ's `InferenceData`. This needs the extra `poststrat[arviz]`.
 
         Example:
             >>> result.to_arviz().posterior["estimate"]
@@ -250,7 +250,7 @@ class Estimates:
         return self.draws
 
     def _named(self, group: object) -> dict[str, object]:
-        """Levels by their columns. A bare level belongs to the one column that has it."""
+        """Return a group's levels by column. A bare level belongs to the one column that has it."""
         keys = self.keys
         if isinstance(group, Mapping):
             if unknown := [name for name in group if name not in keys]:

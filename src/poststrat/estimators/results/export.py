@@ -1,4 +1,4 @@
-"""Labelled draws for other programs."""
+"""Draws are labelled and exported here for other programs."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,12 +12,12 @@ from poststrat.io.storage import write_parquet
 
 
 def _mixed(count: int) -> np.ndarray:
-    """Draws are made in runs that share their variances, which would pass for a slow chain."""
+    """Return a shuffled order, as runs of draws share variances and would pass for a slow chain."""
     return np.random.default_rng(0).permutation(count)
 
 
 def _netcdf_name(name: str) -> str:
-    """In a netCDF file a slash parts groups, so the division slash stands in for it."""
+    """Replace each slash with a division slash, since in a netCDF file a slash separates groups."""
     return name.replace("/", "\N{DIVISION SLASH}")
 
 
@@ -26,7 +26,7 @@ def as_inference_data(
     vectors: Mapping[str, tuple[Sequence[str], np.ndarray]],
     **groups: Any,
 ) -> Any:
-    """One chain. Each of the `vectors` has its labels, and a row of draws for each."""
+    """Return the draws as one chain. Each of the `vectors` has labels, and a row for each label."""
     try:
         import arviz
     except ImportError:
@@ -51,7 +51,7 @@ def as_inference_data(
 def write_draws(
     keys: pd.DataFrame, draws: np.ndarray, path: str | Path, attrs: dict[Any, Any]
 ) -> None:
-    """In the long form that R's tidyverse and posterior packages take."""
+    """Write draws in the long form that R's tidyverse and posterior packages take."""
     if clashes := {"draw", "value"} & set(keys.columns):
         raise ConfigError(f"Rename the column {clashes.pop()!r}: a file of draws uses that name.")
     rows, count = draws.shape

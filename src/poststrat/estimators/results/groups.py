@@ -1,4 +1,4 @@
-"""The groups of a frame that estimates are wanted for."""
+"""A frame is divided here into the groups that estimates are wanted for."""
 
 from dataclasses import replace
 from typing import Any
@@ -20,7 +20,7 @@ RESULT_COLUMNS = (*SUMMARIES, "respondents")
 
 
 class Groups:
-    """The groups of a frame that estimates are wanted for, sorted by their values."""
+    """`Groups` divides a frame's rows by the columns `by`, and sorts the groups by their values."""
 
     def __init__(self, frame: pd.DataFrame, by: Names, draws: int) -> None:
         self.by = as_list(by)
@@ -54,7 +54,7 @@ class Groups:
         return len(self.keys)
 
     def of_respondents(self, survey: pd.DataFrame) -> Ints:
-        """Each survey row's group, or -1 where it belongs to none."""
+        """Return each survey row's group, or -1 where it belongs to none."""
         columns = []
         known = survey[self.by].notna().all(axis=1).to_numpy()
         if not known.any():
@@ -72,7 +72,7 @@ class Groups:
         return result
 
     def count_respondents(self, response: Response) -> Any:
-        """Respondents in each group; unknown if the survey does not say who is in it."""
+        """Count each group's respondents, or give NA if the survey does not say who is in it."""
         if not set(self.by) <= set(response.rows.columns):
             return pd.array([pd.NA] * len(self), dtype="Int64")
         group = self.of_respondents(response.rows)

@@ -1,4 +1,4 @@
-"""From draws to an estimate and its interval."""
+"""Draws are summarised here as an estimate and its interval."""
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ def interval_ends(level: float) -> tuple[float, float]:
 
 
 def summarise(draws: Floats, level: float = DEFAULT_LEVEL) -> Floats:
-    """For each row: mean, standard deviation and the two ends of the interval."""
+    """Return each row's mean, standard deviation and the two ends of its interval."""
     result, count = np.full((len(draws), 4), np.nan), draws.shape[1]
     if not count:
         return result
@@ -36,7 +36,7 @@ def summarise(draws: Floats, level: float = DEFAULT_LEVEL) -> Floats:
 def summary_table(
     keys: pd.DataFrame, draws: Floats, level: float, estimate: Floats | None = None
 ) -> pd.DataFrame:
-    """The keys beside the summaries. A given `estimate` takes the place of the draws' mean."""
+    """Return the keys beside the summaries. A given `estimate` replaces the draws' mean."""
     table = pd.DataFrame(summarise(draws, level), keys.index, SUMMARIES)
     if estimate is not None:
         table = around(table.assign(estimate=estimate))
@@ -44,7 +44,7 @@ def summary_table(
 
 
 def around(table: pd.DataFrame) -> pd.DataFrame:
-    """A plug-in estimate can lie just outside the posterior's interval, which then stretches."""
+    """Stretch each interval to hold its estimate, as a plug-in estimate can lie just outside."""
     point = table["estimate"]
     return table.assign(
         lower=np.minimum(table["lower"], point), upper=np.maximum(table["upper"], point)

@@ -1,4 +1,4 @@
-"""From predictions for cells to joint draws for groups."""
+"""Poststratification turns predictions for cells into joint draws for groups."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -23,21 +23,21 @@ Pieces = Iterable[tuple[slice, Floats]]
 
 
 class Predictions(Protocol):
-    """What a fitted method says of a frame's cells."""
+    """A fitted method gives its predictions for a frame's cells in this form."""
 
     @property
     def cell_of_row(self) -> Ints: ...
 
     def draws(self) -> Pieces:
-        """Runs of cells, with a column for each joint draw; or for each category's in turn."""
+        """Yield runs of cells, with a column for each joint draw, of each category in turn."""
 
     def plug_in(self) -> Pieces | None:
-        """The estimates, where they are not the draws' means."""
+        """Return the point estimates, or None if they are the draws' means."""
 
 
 @dataclass(frozen=True)
 class Rescaled:
-    """Predictions from 0 to 1, stretched to run between two ends."""
+    """Predictions from 0 to 1 are stretched to run between two ends."""
 
     fractions: Predictions
     ends: Floats
@@ -47,7 +47,7 @@ class Rescaled:
         return self.fractions.cell_of_row
 
     def values(self, fractions: Floats) -> Floats:
-        # In double precision, since the ends may be far from zero.
+        # Double precision is needed, since the ends may be far from zero.
         return np.asarray(self.ends[0] + np.ptp(self.ends) * fractions.astype(np.float64))
 
     def draws(self) -> Pieces:
@@ -67,7 +67,7 @@ def _group_draws(predictions: Predictions, shares: Sequence[Shares]) -> list[Flo
 def poststratify(
     predictions: Predictions, response: Response, groupings: Sequence[Groups], record: Record
 ) -> list[Estimates]:
-    """For each grouping, its groups' draws and their summary."""
+    """Return, for each grouping, its groups' draws and their summary."""
     shares = [cell_shares(predictions.cell_of_row, groups) for groups in groupings]
     with one_thread():
         point, draws = predictions.plug_in(), _group_draws(predictions, shares)
@@ -78,7 +78,7 @@ def poststratify(
             )
 
     def finished(means: Floats, groups: Groups) -> Floats:
-        # A linear model can stray past the ends of a scale, where no group's mean can lie.
+        # A linear model can predict past the ends of a scale, where no group's mean can lie.
         means.clip(*response.family.ends(response), out=means)
         means[groups.population == 0] = np.nan
         return means.reshape(len(groups) * len(record.categories or [None]), -1)
@@ -105,7 +105,7 @@ def _add_doubt_about_counts(
     ratios: Floats,
     categories: int,
 ) -> None:
-    """Each draw moves as its groups would under one of the frame's other possible counts."""
+    """Move each draw as its groups would move under one of the frame's other possible counts."""
     pieces = (x.reshape(len(x), categories, -1).mean(axis=2) for _, x in predictions.draws())
     of_row = np.concatenate(list(pieces))[predictions.cell_of_row]
     for values, groups in zip(draws, groupings, strict=True):
@@ -143,7 +143,7 @@ def averaged(pieces: Pieces, shares: Sequence[Shares]) -> list[Floats]:
 
 
 def group_means(cell_of_row: Ints, groups: Groups, pieces: Pieces) -> Floats:
-    """`averaged`, for one grouping. A group with nobody in it has no average."""
+    """Average the cells within the groups of one grouping. An empty group has no average."""
     (means,) = averaged(pieces, [cell_shares(cell_of_row, groups)])
     means[groups.population == 0] = np.nan
     return means

@@ -1,4 +1,4 @@
-"""What a result says of how it was made. Users read it as `table.attrs`."""
+"""A result's record says how it was made. Users read it as `table.attrs`."""
 
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -11,7 +11,7 @@ from poststrat.multilevel.outcomes.response import Response
 
 @dataclass(frozen=True)
 class Inputs:
-    """What the checks found in a survey and frame."""
+    """`Inputs` holds what the checks found in a survey and frame."""
 
     left_out: dict[str, int] = field(default_factory=dict)  # respondents who lack each column
     unsampled: dict[str, list[str]] = field(default_factory=dict)  # levels with no respondent
@@ -20,7 +20,7 @@ class Inputs:
 
 @dataclass(frozen=True)
 class Record:
-    """A field that is None does not apply, and is left out of `attrs`."""
+    """A record describes a result. A field that is None does not apply, and is not in `attrs`."""
 
     family: Family
     level: float = DEFAULT_LEVEL

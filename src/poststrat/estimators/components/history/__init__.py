@@ -18,7 +18,7 @@ class History(Component):
     inputs, place = ("history",), 9
 
     def check(self, problem: Problem) -> None:
-        """The history must be on the scale of the answers, and count the same side."""
+        """Refuse a history that is on another scale than the answers, or counts the other side."""
         assert problem.history is not None
         poll, leans = poll_by_area(problem)
         areas, family = factor(problem.frame, problem.area, "frame"), poll.family

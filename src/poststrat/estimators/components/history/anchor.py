@@ -22,7 +22,7 @@ _MOST_OF_ROOM = 0.7
 
 
 class Anchor:
-    """It divides the forecast's error variance among the terms that vary by area."""
+    """An anchor divides the forecast's error variance among the terms that vary by area."""
 
     def __init__(self, model: ModelBuilder) -> None:
         assert model.problem.history is not None
@@ -32,7 +32,7 @@ class Anchor:
             model.problem.history, model.areas.names, model.areas.population, model.family
         )
         model.notes |= {"history_trust": earlier.trust, "history_stray": earlier.error}
-        # What one logit of an area's effect does to its lean.
+        # The response is how far an area's lean moves for one logit of its effect.
         response = composition.response(composition.linear(model.of_people.at_peak()))
         self._logit = response * model.unit * model.family.logit_unit
         self._error = max(
@@ -42,7 +42,7 @@ class Anchor:
         self.unrecorded = self._doubt_without_history(self._share_among_levels())
 
     def _add_slopes(self) -> Floats:
-        """Return how far each area is expected to move, on the link's scale."""
+        """Add the slopes, and return how far each area is expected to move, on the link scale."""
         model, usual, lean = self.model, self.model.usual, self.earlier.lean
         slopes = model.slopes
         names, drift = list(model.problem.spec.context), np.zeros(len(lean))
@@ -80,7 +80,7 @@ class Anchor:
         return drift
 
     def _share_among_levels(self) -> dict[str, float]:
-        """Return each level's variance."""
+        """Divide the forecast's error variance among the levels of area, and return the parts."""
         model, usual, problem = self.model, self.model.usual, self.model.problem
         variances, left = {}, self._error**2 * (1 - usual.share_of_slopes)
         for name in problem.levels:
@@ -97,7 +97,7 @@ class Anchor:
         return variances
 
     def _doubt_without_history(self, variances: dict[str, float]) -> list[Unrecorded]:
-        """An area with no history could lean as far as any other."""
+        """Widen the priors of areas with no history, which could lean as far as any other."""
         model, problem, absent = self.model, self.model.problem, self.earlier.absent
         widest = max(self.earlier.lean.std() / self._logit, model.usual.open_scale)
         if absent.any():
@@ -127,7 +127,7 @@ class Anchor:
         return np.asarray(lean - np.average(lean, weights=model.areas.population * slopes))
 
     def hidden_change(self) -> list[Error]:
-        """Areas also move in ways that a poll cannot show, such as by who turns out."""
+        """Return errors for changes in areas that a poll cannot show, such as in turnout."""
         model = self.model
         usual, problem = model.usual, model.problem
         size = (
@@ -163,7 +163,7 @@ class Anchor:
         model.areas.of_recorded[FORECAST] = offsets
 
     def _means(self, leans: Floats, nation: float) -> Floats:
-        """A poll's own error is alike everywhere in points, and a real swing in logits."""
+        """Return the areas' means, with poll error added in points and real swing in logits."""
         family = self.model.family
         reach = (
             _REACH
@@ -182,7 +182,7 @@ class Anchor:
 
 
 def _effects_of_people(whole: Fit, part: Fit) -> Draws:
-    """The whole model's effects, laid out as those of a model with some of its terms."""
+    """Return the whole model's effects, laid out as those of a model with some of its terms."""
     found = whole.at_peak()
     places = [whole.formula.random.index(term) for term in part.formula.random]
     terms = [

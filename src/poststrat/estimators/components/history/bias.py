@@ -12,7 +12,7 @@ _NAME = "poll error: {}"
 
 
 def add_poll_bias(model: ModelBuilder, anchor: Anchor) -> None:
-    """The terms that it adds explain respondents' answers, and are in no prediction."""
+    """Add terms for the poll's bias, which explain respondents' answers but enter no prediction."""
     spec, usual, areas = model.problem.spec, model.usual, model.areas
     if not (size := poll_error_of(spec)):
         return

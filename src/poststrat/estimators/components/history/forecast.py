@@ -1,4 +1,4 @@
-"""A forecast of each area's lean, by the rules that would have done best in its own history."""
+"""Each area's lean is forecast by the rules that would have done best in the history."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -24,7 +24,7 @@ FURTHEST = 4.0
 
 @dataclass(frozen=True)
 class Forecast:
-    """Leans are on the link's scale, net of the nation, with a row for each area."""
+    """A forecast holds each area's lean, which is on the link scale and net of the nation."""
 
     lean: Floats
     absent: NDArray[np.bool_]  # the areas with no recent result, whose lean is set to zero
@@ -46,7 +46,7 @@ def forecast_of(
 
 
 def forecast(leans: Floats, nation: float) -> Forecast:
-    """From a column of leans for each year in turn, with NaN where an area has none."""
+    """Forecast from a column of leans for each year in turn, with NaN where an area has none."""
     absent, years = np.asarray(np.isnan(leans[:, -YEARS_USED:]).all(axis=1)), leans.shape[1]
     predicted, tests = _by_each_rule(leans[:, -YEARS_USED:]), []
     for year in range(max(years - BACKTESTS, 1), years):
@@ -68,7 +68,7 @@ def forecast(leans: Floats, nation: float) -> Forecast:
 
 
 def _by_each_rule(leans: Floats) -> Floats:
-    """Rules x areas."""
+    """Return the forecast leans, with a row for each rule and a column for each area."""
     latest_first = leans[:, ::-1]
     swing = np.nan_to_num(latest_first[:, 0] - latest_first[:, min(1, leans.shape[1] - 1)])
     # An area with a gap falls back on the year before it.

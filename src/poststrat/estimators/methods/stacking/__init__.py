@@ -1,1 +1,1 @@
-"""This is Ornstein's stack of learners."""
+"""This package holds Ornstein's stack of learners."""

@@ -1,4 +1,4 @@
-"""Gradient boosting with LightGBM, its rounds tuned by early stopping on an inner fold."""
+"""LightGBM does the gradient boosting, with its rounds tuned by early stopping on inner folds."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -69,7 +69,7 @@ def _dataset(points: np.ndarray, sums: Sums, **options: Any) -> lightgbm.Dataset
 
 
 def start_booster(points: np.ndarray, sums: Sums, family: Family) -> lightgbm.Booster:
-    """Every limit is in respondents rather than rows, so cells give the trees that rows would."""
+    """Start a booster whose limits count respondents, so cells give the trees that rows would."""
     curvature = max(sums.overall * (1 - sums.overall), 1e-3) if family.are_shares else 1.0
     parameters = {
         "objective": "cross_entropy" if family.are_shares else "regression",

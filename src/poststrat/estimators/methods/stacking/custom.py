@@ -1,4 +1,4 @@
-"""Any scikit-learn estimator as a learner."""
+"""Any scikit-learn estimator can serve as a learner."""
 
 from importlib import import_module
 from typing import Any
@@ -14,7 +14,7 @@ from poststrat.multilevel.design import Cells, check_design
 
 
 def named_estimator(path: str) -> Any:
-    """A class such as sklearn.ensemble.ExtraTreesRegressor, with its defaults."""
+    """Instantiate a class such as sklearn.ensemble.ExtraTreesRegressor, with its defaults."""
     module, _, name = path.rpartition(".")
     try:
         found = getattr(import_module(module), name)
@@ -26,7 +26,7 @@ def named_estimator(path: str) -> Any:
 
 
 class Custom:
-    """It gets a row for each respondent, since its own settings and tuning count rows."""
+    """A user's learner gets a row for each respondent, since its settings and tuning count rows."""
 
     def __init__(self, data: Training, features: Features, name: str, estimator: Any) -> None:
         if isinstance(estimator, type):
@@ -53,7 +53,7 @@ class Custom:
 
     def train(self, held_out: int | None) -> Predictor:
         data = self.data
-        # Shuffled, or a learner's own unshuffled folds would each be a run of like cells.
+        # The rows are shuffled, or a learner's own folds would each be a run of like cells.
         rows = np.random.default_rng(data.seed).permutation(np.flatnonzero(data.fold != held_out))
         weights = {"sample_weight": data.weight[rows]} if self.weighted else {}
         points = self.features.dense(data.cells)[data.cell[rows]]

@@ -1,4 +1,4 @@
-"""A random forest whose node size is tuned on its out-of-bag error."""
+"""The random forest's node size is tuned on its out-of-bag error."""
 
 import numpy as np
 from sklearn import config_context
@@ -20,7 +20,7 @@ MOST_TREES, FEWEST_TREES, TREES_IN_A_FOLD = 240, 90, 15
 RESPONDENTS_FOR_MOST_TREES = 1500
 # Each tree leaves out one of this many parts, in turn, so that everyone is used equally often.
 PARTS = 3
-# The smallest node that may be split, as multiples of the smallest that is grown.
+# The smallest node that may be split is one of these multiples of the smallest that is grown.
 NODE_SIZES = (1, 2, 4, 8, 16)
 MAX_LEAVES = 150
 
@@ -86,7 +86,7 @@ def _trees(respondents: float) -> int:
 
 
 def pruned_values(tree: DecisionTreeRegressor, sizes: Floats) -> Floats:
-    """For each size, each node's prediction had no smaller node been split."""
+    """Return, for each size, each node's prediction had no smaller node been split."""
     nodes = tree.tree_
     own = np.arange(nodes.node_count)
     parent = np.zeros(nodes.node_count + 1, dtype=np.intp)  # leaves' children are -1

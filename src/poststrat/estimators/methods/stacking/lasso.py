@@ -1,4 +1,4 @@
-"""The LASSO on the multilevel model's predictors, tuned by Akaike's criterion."""
+"""The LASSO uses the multilevel model's predictors, and is tuned by Akaike's criterion."""
 
 import warnings
 
@@ -13,7 +13,7 @@ from poststrat.estimators.methods.stacking.training import Features, Predictor, 
 from poststrat.multilevel.design import Cells
 from poststrat.multilevel.families import Family
 
-# As shares of the smallest penalty that leaves every coefficient at zero.
+# The penalties are shares of the smallest one that leaves every coefficient at zero.
 PENALTIES = np.geomspace(0.7, 0.002, 14)
 PATIENCE = 2
 # scikit-learn centres a sparse column by a pass over every row. With more columns than this, the
@@ -47,7 +47,7 @@ class Lasso:
 
 
 class LassoPath:
-    """Fits at falling penalties, each starting from the last.
+    """The path is a series of fits at falling penalties, each starting from the last.
 
     A binary outcome takes one reweighted least-squares step at each penalty, which is enough
     to keep up with the logistic LASSO's path.

@@ -1,4 +1,4 @@
-"""Choosing the learners, and what each may see."""
+"""The learners are chosen here, with the columns that each may see."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -23,7 +23,7 @@ from poststrat.multilevel.prediction.cells import flattening
 Learners = Sequence[Any] | Mapping[str, Any]
 
 MULTILEVEL = "multilevel"
-# Chosen on subsamples of ten items. Any other learner has the least of these.
+# These weights were chosen on subsamples of ten items. Any other learner has the least of them.
 USUAL_WEIGHTS = {MULTILEVEL: 0.48, "lasso": 0.08, "knn": 0.08, "forest": 0.2, "boosting": 0.16}
 FIRMNESS = 50.0
 DESIGN_EFFECT = 2.0  # a cluster sample tells about half as much as its size suggests
@@ -35,7 +35,7 @@ _ON_LOCATIONS: dict[str, Callable[[Training, Features], Learner]] = {
 
 
 class Multilevel:
-    """Our multilevel model at its posterior mode, which exists in every fold."""
+    """This learner is the multilevel model at its posterior mode, which exists in every fold."""
 
     def __init__(self, data: Training, fit: Fit, clusters: set[str]) -> None:
         self.data, self.fit = data, fit
@@ -78,7 +78,7 @@ def by_name(learners: Learners) -> dict[str, Any]:
 
 
 def usual_weights(learners: dict[str, Any], is_clustered: bool) -> Floats:
-    """As the counts of a prior."""
+    """Return the learners' usual weights, as the counts of a Dirichlet prior."""
     least = min(USUAL_WEIGHTS.values())
     shares = [
         USUAL_WEIGHTS.get(x, least) if isinstance(x, str) else least for x in learners.values()

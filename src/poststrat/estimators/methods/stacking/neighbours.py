@@ -1,4 +1,4 @@
-"""k-nearest neighbours on cells, with k in respondents, tuned by leaving one out."""
+"""The k-nearest-neighbours learner counts k in respondents, and tunes it by leaving one out."""
 
 from functools import cached_property
 
@@ -35,7 +35,7 @@ class NearestNeighbours:
             points = points[example]
         advice = "Leave 'knn' out of the learners."
         refuse_over(len(points), MOST_POINTS, "The survey", "kinds of respondent", advice)
-        # Enough cells to hold the largest k where cells are smaller than usual.
+        # The search takes enough cells to hold the largest k where cells are smaller than usual.
         enough = int(1.5 * CANDIDATES[-1] * len(points) / data.weight.sum()) + 30
         count = min(enough, len(points), MOST_NEIGHBOURS)
         self.search = NearestNeighbors(n_neighbors=count, algorithm="brute").fit(points)
@@ -86,7 +86,7 @@ def _distinct_rows(points: np.ndarray) -> tuple[Ints, Ints]:
 
 
 def _merged_places(points: np.ndarray, numeric: int, seed: int) -> KDTree | None:
-    """Centres that stand for the places, which are the values of the first `numeric` columns."""
+    """Cluster the places, which are the first `numeric` columns, if there are too many."""
     places = points[_distinct_rows(points[:, :numeric])[1], :numeric]
     kinds = len(_distinct_rows(points[:, numeric:])[1])
     count = max(MERGED_POINTS // kinds, FEWEST_PLACES)
@@ -98,7 +98,7 @@ def _merged_places(points: np.ndarray, numeric: int, seed: int) -> KDTree | None
 
 
 class Neighbourhoods:
-    """Running sums over each point's cells, nearest first."""
+    """Neighbourhoods hold running sums over each point's cells, nearest first."""
 
     def __init__(self, nearest: Ints, sums: Sums) -> None:
         self.nearest, self.sums = nearest, sums
@@ -106,7 +106,7 @@ class Neighbourhoods:
         self.total = sums.total[nearest].cumsum(axis=1)
 
     def mean(self, k: float | Floats) -> Floats:
-        """The last cell counts in part, which is the average over ways of breaking its tie."""
+        """Average the `k` nearest respondents. The last cell counts in part, as they are tied."""
         rows = np.arange(len(self.size))
         reach = np.minimum(k, self.size[:, -1])
         last = (self.size >= reach[:, None]).argmax(axis=1)
@@ -117,7 +117,7 @@ class Neighbourhoods:
         return means
 
     def leave_one_out_error(self, k: int) -> float:
-        """Leaving oneself out of a mean of m people multiplies one's error by m / (m - 1)."""
+        """Return the leave-one-out squared error, by scaling each error by m / (m - 1)."""
         with_self = np.maximum(k + 1, self.sums.size)
         errors = self.sums.squared_error(self.mean(with_self))
         return float(errors @ (with_self / (with_self - 1)) ** 2)

@@ -1,4 +1,4 @@
-"""Ornstein's stacked regression and poststratification."""
+"""This module fits Ornstein's stacked regression and poststratification."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -35,13 +35,13 @@ from poststrat.multilevel.weighting import Weighted
 
 MAX_NUISANCE_LEVELS = 50
 CELLS_AT_ONCE = 20_000
-# For the SD of what the learners leave to each term: often next to nothing, sometimes much.
+# The SD of what the learners leave to each term is often next to nothing, and sometimes large.
 ERROR_PRIOR = Gamma(shape=0.5, rate=2.0)
 FIRM_SHAPE = 25.0  # holds a standard deviation within about a fifth
 
 
 class Stack(Fitted):
-    """It holds the learners, and the weights that cross-validation gives them."""
+    """A stack holds the learners, and the weights that cross-validation gives them."""
 
     def __init__(self, problem: Problem, weighted: Weighted) -> None:
         self.problem, spec, self._weighted = problem, problem.spec, weighted
@@ -78,7 +78,7 @@ class Stack(Fitted):
         return self.fit.formula
 
     def details(self) -> dict[str, Any]:
-        """Each learner's weight, and its cross-validated loss for each respondent."""
+        """Return each learner's weight, and its cross-validated loss per respondent."""
         data, stacked = self.data, np.tensordot(self.weights, self.held_out, 1)
         losses = [data.by_fold.loss(x, data.family) for x in (*self.held_out, stacked)]
         per_respondent = data.scale**2 / data.by_fold.size.sum()
@@ -111,7 +111,7 @@ class Stack(Fitted):
         return StackPredictions(multilevel.cell_of_row, blend, errors, data.family)
 
     def _errors_of_fractions(self, target: Target, blend: Floats) -> Predictions:
-        """A number's errors grow with its mean and its group's spread, as in any other method."""
+        """Model a number's errors on the logit scale of its range, as the other methods do."""
         problem, response = self.problem, self.fit.response
         ends, mean = response.scores[[0, -1]], weighted_mean(response.answers, response.weight)
 
@@ -128,13 +128,13 @@ class Stack(Fitted):
         )
 
     def _training(self, unit: str | None) -> Training:
-        """Folds that hold out whole levels of a column, or else respondents."""
+        """Make folds that hold out whole levels of a column, or else respondents."""
         cells = self._by_cluster
         codes = None if unit is None else cells.factors[unit].codes[cells.of_row]
         return Training(self.response, self.cells, self.problem.spec.seed, unit, codes)
 
     def _firms(self, houses: list[Houses]) -> list[tuple[dict[str, str], float]]:
-        """The survey's combinations of the columns that the frame lacks, each with its share."""
+        """List the survey's combinations of the columns that the frame lacks, with their shares."""
         if not self.firms:
             return [({}, 1.0)]
         term = tuple(self.firms)
@@ -149,7 +149,7 @@ class Stack(Fitted):
         return list(zip(found, shares / shares.sum(), strict=True))
 
     def _error_model(self, fit: Fit, link: Callable[[Floats], Floats]) -> Fit:
-        """A multilevel model of what the stack gets wrong in areas that it was not shown."""
+        """Return a multilevel model of the stack's errors in held-out areas."""
         area, kept = self.problem.recorded, self.kept
         if area not in self.cells.factors or len(self.cells.factors[area].labels) < 2 * FOLDS:
             return fit
@@ -182,7 +182,7 @@ class Stack(Fitted):
 
 @dataclass(frozen=True)
 class StackPredictions:
-    """The learners' blend for each cell, with the spread of a posterior around it."""
+    """A stack predicts the learners' blend for each cell, with a posterior's spread around it."""
 
     cell_of_row: Ints
     blend: Floats
@@ -199,7 +199,7 @@ class StackPredictions:
 
 
 def _cross_validate(models: dict[str, Learner], data: Training) -> Floats:
-    """Learners x folds x cells: what each predicts when trained without that fold."""
+    """Return the out-of-fold predictions, as an array of learners x folds x cells."""
     return np.array(
         [
             [data.bounded(model.train(fold)(data.cells)) for fold in range(FOLDS)]

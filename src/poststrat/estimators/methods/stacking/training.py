@@ -1,4 +1,4 @@
-"""A survey as the learners see it: cells, split into folds, and features of the cells."""
+"""The learners see a survey as cells, split into folds, and as features of those cells."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Learner(Protocol):
 
 @dataclass(frozen=True)
 class Sums:
-    """Weighted sums over respondents, for each cell or for each fold and cell."""
+    """Weighted sums over respondents are kept for each cell, or for each fold and cell."""
 
     size: Floats
     total: Floats
@@ -46,12 +46,12 @@ class Sums:
         return GAUSSIAN.loss(self.size, self.total, self.squares, predicted)
 
     def loss(self, predicted: Floats, family: Family) -> float:
-        """Log loss or squared error, summed over respondents."""
+        """Return the log loss or squared error, summed over respondents."""
         return float(family.loss(self.size, self.total, self.squares, predicted).sum())
 
 
 class Training:
-    """Respondents in a fixed order, whatever the file's. A continuous outcome is standardised."""
+    """Training data have a fixed order, whatever the file's, and any continuous outcome in SDs."""
 
     def __init__(
         self,
@@ -61,14 +61,14 @@ class Training:
         cluster: str | None = None,
         codes: Ints | None = None,
     ) -> None:
-        """`codes` are the respondents' levels of `cluster`, which folds keep whole."""
+        """Assign folds, which keep whole the respondents' `codes` in the column `cluster`."""
         self.cells, self.seed, self.family = cells, seed, response.family
         order, self.fold = assign_folds(response, cells.of_row, seed, cluster, codes, "Stacking")
         self.cell, self.weight = cells.of_row[order], response.weight[order]
         outcome = response.total[order]
         self.center = 0.0 if self.family.are_shares else float(outcome.mean())
         self.scale = 1.0 if self.family.are_shares else float(outcome.std())
-        # Rounded, or the last bits would break ties in the trees, and units would matter.
+        # Without rounding, the last bits would break ties in the trees, and units would matter.
         self.outcome = ((outcome - self.center) / self.scale).round(7)
         self.order = order
         unit, shape = self.fold * cells.count + self.cell, (FOLDS, cells.count)
@@ -93,7 +93,7 @@ class Training:
 
 
 def near_best(errors: Floats, respondents: float) -> Floats:
-    """Shares for the settings by the root of their likelihood: the best changes with the seed."""
+    """Weight the settings by the root of their likelihood, as the best changes with the seed."""
     return np.asarray(softmax(-respondents / 4 * errors / max(errors.min(), 1e-300)))
 
 
@@ -102,7 +102,7 @@ def other_folds(*held_out: int | None) -> list[int]:
 
 
 class Features:
-    """Indicators for the survey's levels of some terms, and standardised numeric columns."""
+    """Features are indicators for the survey's levels of some terms, and standardised numbers."""
 
     def __init__(self, cells: Cells, terms: list[Interaction], numeric: list[str]) -> None:
         self._columns: dict[Interaction, dict[tuple[str, ...], int]] = {}
@@ -129,6 +129,6 @@ class Features:
         return sparse.csr_array((np.concatenate([[], *values]), where), shape=shape)
 
     def dense(self, cells: Cells) -> np.ndarray:
-        """In single precision, which the trees work in."""
+        """Return the features as a dense matrix in single precision, which the trees work in."""
         check_design(cells.count, self.width, "columns for the learners")
         return np.asarray(self.sparse(cells).astype(np.float32).toarray())

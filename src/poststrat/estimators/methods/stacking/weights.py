@@ -1,4 +1,4 @@
-"""The stack's weights."""
+"""The stack's weights are chosen here."""
 
 import numpy as np
 from scipy.optimize import minimize
@@ -13,10 +13,10 @@ LEAST_WEIGHT = 0.005  # less is only what the penalty leaves to a useless learne
 def stack_weights(
     predictions: Floats, sums: Sums, family: Family, usual: Floats | None = None
 ) -> Floats:
-    """Non-negative weights that sum to one and minimise the loss; a row a learner.
+    """Return non-negative weights that sum to one and minimise the loss. Each row is a learner.
 
     One poll says little about the best weights, which would follow the luck of the folds. So
-    straying from the `usual` ones is penalised, about as by a Dirichlet prior with those counts.
+    departing from the `usual` ones is penalised, about as by a Dirichlet prior with those counts.
     """
     used = sums.size > 0
     predictions = predictions[:, used]
