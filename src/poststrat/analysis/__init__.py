@@ -1,1 +1,1 @@
-"""A user's own study: its settings, plan, check and run."""
+"""This package holds the settings, plan, check and run of a user's own study."""

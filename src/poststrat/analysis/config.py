@@ -1,4 +1,4 @@
-"""A study folder's settings. docs/reference/config.md is their manual."""
+"""A study folder's settings are defined here. docs/reference/config.md is their manual."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -24,7 +24,7 @@ _CHANGEABLE = ("config.yaml", "strata.yaml", "vocabulary.yaml", "census_tables.y
 
 
 class Config(SettingsFile, Sampling):
-    """What analyses need. `studies.config` adds a section for each of the shipped studies."""
+    """The config holds what analyses need. `studies.config` adds the shipped studies' sections."""
 
     preset: Literal["full", "small"] = Field(
         default="full",
@@ -41,7 +41,7 @@ class Config(SettingsFile, Sampling):
     def content(
         cls, overrides: dict[str, Any] | None = None, folder: Path | None = Path()
     ) -> dict[str, Any]:
-        """The defaults, then any study folder's own config, then Snakemake's command line."""
+        """Merge the defaults, then any study folder's own config, then Snakemake's command line."""
         own, overrides = folder and folder / OWN_CONFIG, overrides or {}
         changes = read_yaml(own) if own and own.is_file() else {}
         return merge(merge(cls.defaults((changes | overrides).get("preset")), changes), overrides)
@@ -72,7 +72,7 @@ class Config(SettingsFile, Sampling):
 
     @classmethod
     def edited_copies(cls) -> Iterator[Path]:
-        """The folder's own versions of files that are read from the package alone."""
+        """Yield the folder's own versions of files that are read from the package alone."""
         for shipped in chain(*map(CONFIG_DIR.glob, ("*.yaml", "*.csv"))):
             own = Path("config", shipped.name)
             if own.name not in _CHANGEABLE and own.is_file() and not cmp(own, shipped, False):
@@ -80,7 +80,7 @@ class Config(SettingsFile, Sampling):
 
     @property
     def analyses(self) -> dict[str, Estimation]:
-        """All that can be run, by name."""
+        """These are all the analyses that can be run, by name."""
         return self.estimates
 
     def sampling_for(self, methods: Iterable[str], draws: int | None = None) -> Sampling:
@@ -88,7 +88,7 @@ class Config(SettingsFile, Sampling):
         return Sampling(seed=self.seed, draws=draws or self.draws, variants=variants)
 
     def snapshot(self, section: str, methods: Iterable[str]) -> str:
-        """The settings behind one section's results, as a config file."""
+        """Return the settings behind one section's results, as the text of a config file."""
         keys = {"format_version", section, *Sampling.model_fields}
         used = self.model_copy(update={"variants": self.variants_behind(methods)})
         content = _with_removals(used.model_dump(mode="json", include=keys), self.defaults())
@@ -109,7 +109,7 @@ def _with_removals(content: Any, defaults: Any) -> Any:
 
 
 def _configs_nearby(keys: Iterable[str]) -> Iterator[Path]:
-    """Files named like a config that hold one of its keys, and so are not another program's."""
+    """Yield files named like a config that hold one of its keys, and so are no other program's."""
     key = re.compile(rf"^\W*({'|'.join(keys)})\s*:".encode(), re.MULTILINE)
     for path in sorted([*Path().glob("*.*"), *Path().glob("[cC]onfig*/*.*")]):
         named = re.fullmatch(r"config(\.ya?ml|\.txt)+", path.name, re.IGNORECASE)

@@ -1,4 +1,4 @@
-"""A synthetic poll of an invented country, on which the manual's examples run."""
+"""The manual's examples run on this synthetic poll of an invented country."""
 
 from itertools import product
 
@@ -13,7 +13,7 @@ REGIONS = {"A": "north", "B": "lakes", "C": "plains", "D": "south"}
 POLL_YEARS, ELECTIONS = [2020, 2021, 2024], [2012, 2016, 2020, 2024]
 CLUSTERS, CLUSTER_SIZE = 240, 5
 APPROVAL = ["strongly disapprove", "disapprove", "approve", "strongly approve"]
-# Each level's share of the population, and its effect on the log-odds.
+# Each level has a share of the population, and an effect on the log-odds.
 LEVELS = {
     "stratum": {"city": (0.6, 0.3), "rural": (0.4, -0.4)},
     "race": {"white": (0.7, -0.2), "black": (0.15, 0.9), "other": (0.15, 0.2)},
@@ -23,7 +23,7 @@ LEVELS = {
 
 
 def example(name: str) -> pd.DataFrame:
-    """A synthetic table to try things on. The country, its 24 states and its people are invented.
+    """Return a synthetic table to try things on. The country and its 24 states are invented.
 
     Args:
         name: Which table.
@@ -98,7 +98,7 @@ def _results(cells: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
 
 
 def _neighbours() -> pd.DataFrame:
-    """The states lie on a grid, named by their row and column."""
+    """Pair the states that touch. They lie on a grid, and are named by their row and column."""
     grid = np.array([[f"{row}{k + 1}" for k in range(COLUMNS)] for row in ROWS])
     first, second = np.append(grid[:, :-1], grid[:-1]), np.append(grid[:, 1:], grid[1:])
     return pd.DataFrame({"state": first, "neighbour": second})

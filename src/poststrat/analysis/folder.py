@@ -1,4 +1,4 @@
-"""A study folder: which files each job reads, given the config and the recipes."""
+"""A study folder's config and recipes decide which files each job reads."""
 
 import re
 import sys
@@ -33,7 +33,7 @@ IsMade = Callable[[str | Path], bool]  # whether the workflow writes a file
 
 
 class Folder:
-    """The working directory."""
+    """A folder is the working directory, with its config, recipes and plans."""
 
     def __init__(self, config: Config, is_made: IsMade = lambda path: False) -> None:
         self.config = config
@@ -56,7 +56,7 @@ class Folder:
         return Path(path).is_file() or self.is_made(normpath(path))
 
     def as_input(self, path: Path) -> str:
-        """Snakemake finds the rule that makes a file only if the path is spelt as that rule's."""
+        """Spell a path as the rule that makes it does, or Snakemake would not find that rule."""
         return normpath(path) if self.is_made(normpath(path)) else str(path)
 
     def recipe_path(self, survey: str) -> Path:
@@ -82,7 +82,7 @@ class Folder:
         return [*map(self.as_input, recipe.files)]
 
     def absence(self, survey: str) -> str | None:
-        """Which of a survey's files the user has yet to supply, and where to get them."""
+        """Say which of a survey's files the user has yet to supply, and where to get them."""
         if survey in DEMO_RECIPES or names_a_file(survey):
             return None
         recipe = self.recipe(survey)
@@ -95,7 +95,7 @@ class Folder:
         return list(filter(None, map(self.absence, dict.fromkeys(surveys))))
 
     def standard_surveys(self) -> list[str]:
-        """The folder's own and its analyses', and the shipped ones that `fetch` downloads."""
+        """List the folder's own surveys, its analyses', and those that `fetch` downloads."""
         used = {survey for settings in self.config.estimates.values() for survey in settings.survey}
         return [
             name
@@ -109,7 +109,7 @@ class Folder:
         return [x for name in analyses for x in self.plan(name).paths if not names_a_file(x)]
 
     def present(self, surveys: Iterable[str]) -> list[str]:
-        """The surveys whose files are in place. The others are reported as skipped."""
+        """Return the surveys whose files are in place, and report the others as skipped."""
         surveys = list(surveys)
         for absence in self.absences(surveys):
             self.tell(f"Skipped: {absence}")
@@ -139,11 +139,11 @@ class Folder:
         return plan_analysis(name, settings, self.recipe_path)
 
     def _public_tables(self) -> dict[str, TableRequest]:
-        """What the analyses ask of the public sources, by the file that holds it."""
+        """Return the analyses' requests for public tables, by the file that holds each."""
         return {path_of(x): x for name in self.config.estimates for x in self.plan(name).requests}
 
     def table(self, request: TableRequest) -> str:
-        """The file of a public table that a study needs."""
+        """Register a public table that a study needs, and return its file."""
         self._for_studies[path := path_of(request)] = request
         return path
 
@@ -153,7 +153,7 @@ class Folder:
         return building(request, self.source_files)
 
     def framing(self, source: str, year: int, scheme: str) -> Job:
-        """The job that builds a frame of the states' adults."""
+        """Return the job that builds a frame of the states' adults."""
         if not has_places(source, year):
             return building(FrameRequest.of(year=year, scheme=scheme), self.source_files)
         return Job(
@@ -164,7 +164,7 @@ class Folder:
         )
 
     def frames(self) -> list[str]:
-        """Those of the analyses."""
+        """List the files of the analyses' frames."""
         return [x for name in self.config.estimates for x in self.plan(name).frames.values()]
 
     def estimation(self, name: str) -> Job:
@@ -188,7 +188,7 @@ class Folder:
         )
 
     def mistakes(self, name: str) -> Iterator[str]:
-        """What an analysis asks for that its recipes, methods or census cannot give."""
+        """Yield what an analysis asks for that its recipes, methods or census cannot give."""
         return shortfalls(self.plan(name), self.config, self.config.frames)
 
     def unsupported_frames(self) -> Iterator[str]:
@@ -204,7 +204,7 @@ def open_folder(
     is_made: IsMade = lambda path: False,
     is_module: bool = False,
 ) -> Folder:
-    """The folder, if its settings are sound; otherwise one error that lists their mistakes.
+    """Return the folder if its settings are sound, or raise one error that lists their mistakes.
 
     A module has just the settings that it is given, since the folder's config is its host's.
     """

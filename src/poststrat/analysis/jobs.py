@@ -1,4 +1,4 @@
-"""A job of the workflow, as data."""
+"""A job of the workflow is described here as data."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Job:
-    """One call of a function of the package. It reruns when anything here changes, or its code.
+    """A job is one call of a function of the package. It reruns when a field or its code changes.
 
     The function gets `inputs` and `arguments` by name, converted to the types that it declares.
     It also gets each of the rule's outputs that it names, and returns the tables for the others.

@@ -1,4 +1,4 @@
-"""The settings that every fit shares."""
+"""Every fit shares these settings."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -15,7 +15,7 @@ UNWEIGHTED, BY_ML = "_unweighted", "_ml"
 
 
 def base_method(name: str) -> str:
-    """In the workflow, NAME_ml fits by maximum likelihood and NAME_unweighted without weights."""
+    """Return a method's name without the workflow's suffixes `_ml` and `_unweighted`."""
     return name.removesuffix(UNWEIGHTED).removesuffix(BY_ML)
 
 
@@ -29,7 +29,7 @@ class Sampling(Settings):
     variants: dict[Name, Method] = Field(default={}, description="Your own methods, by name.")
 
     def definition(self, method: str) -> Method:
-        """An unknown method is an error."""
+        """Return a method's definition, or raise an error if there is no such method."""
         name = base_method(method)
         is_direct = name == DIRECT and name not in self.variants
         model = Method() if is_direct else resolve(name, self.variants)
@@ -55,7 +55,7 @@ class Sampling(Settings):
         return variants
 
     def variants_behind(self, methods: Iterable[str]) -> dict[str, Method]:
-        """The variants that these methods are, or extend."""
+        """Return the variants that these methods are, or extend."""
         found: dict[str, Method] = {}
         for name in map(base_method, methods):
             if name in self.variants:

@@ -1,4 +1,4 @@
-"""Settings of a user's own analyses."""
+"""The settings of a user's own analyses are defined here."""
 
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -14,7 +14,7 @@ from poststrat.estimators.spec import SharedOptions
 from poststrat.frames.us.registry import us_levels
 from poststrat.frames.us.requests import Population
 
-# The words that stand for a public table where a file could be named.
+# These words stand for a public table where a file could be named.
 ELECTIONS, TURNOUT, BORDERS, OUTLINES = map(Path, ("elections", "turnout", "borders", "outlines"))
 
 _NameOrFile = Annotated[str, StringConstraints(pattern=r"^(\w[\w-]*|.+\.\w+)$")]
@@ -23,7 +23,7 @@ _Year = Annotated[int, Field(ge=1000, le=9999)]
 
 
 class Known(Settings):
-    """True results of one question by area."""
+    """`known` names one question, and the table of its true results by area."""
 
     question: Name = Field(description="The question whose results are known.")
     results: Path = Field(
@@ -33,7 +33,7 @@ class Known(Settings):
 
 
 class Extension(Settings):
-    """Known totals of a variable that the frame lacks."""
+    """An extension gives the known totals of a variable that the frame lacks."""
 
     totals: Path = Field(
         description="A table of the variable, any of the frame's columns, and `share` or `n`; "
@@ -60,7 +60,7 @@ class Extension(Settings):
 
 
 class Estimation(SharedOptions):
-    """An entry of `estimates`. What is left out comes from the recipes."""
+    """An entry of `estimates` sets up one analysis. What is left out comes from the recipes."""
 
     survey: _Surveys = Field(
         description="A recipe's name, or the file of a clean poll. A list of them is pooled."

@@ -1,4 +1,4 @@
-"""Checking one analysis: its inputs are read as a run reads them, and go through its door."""
+"""An analysis is checked by reading its inputs and posing its problems as a run would."""
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -70,7 +70,7 @@ def recoded_for_check(
 
 
 class AnalysisCheck:
-    """Reads each input as a run would, but on its own, so that one fault hides no other."""
+    """The check reads each input as a run would, but apart, so that one fault hides no other."""
 
     def __init__(self, folder: Folder, plan: Plan, found: Faults) -> None:
         self.folder, self.plan, self.found = folder, plan, found
@@ -138,7 +138,7 @@ class AnalysisCheck:
         self.found.notes.append(f"{self.where}{text}")
 
     def _surveys(self, recoded: dict[str, Recoded]) -> dict[str, Recoded]:
-        """Those that can be read. `recoded` has some already, in their own schemes."""
+        """Return the surveys that can be read. `recoded` has some already, in their own schemes."""
         surveys = {}
         for name, recipe in self.plan.recipes.items():
             with self.found.noting(self.where):
@@ -154,7 +154,7 @@ class AnalysisCheck:
         return surveys
 
     def _can_pool(self, surveys: dict[str, Recoded]) -> bool:
-        """It also gives each survey the strata of its counties."""
+        """Give each survey the strata of its counties, and say whether all can be pooled."""
         plan = self.plan
 
         def can_pool() -> bool:
@@ -166,7 +166,7 @@ class AnalysisCheck:
         return bool(self._read([file_of(plan.strata)] if plan.strata else [], can_pool))
 
     def _frames(self, surveys: dict[str, Recoded]) -> tuple[Frames | None, bool]:
-        """And whether they are the real ones."""
+        """Return the frames or their stand-ins, and whether they are the real ones."""
         plan = self.plan
         with self.found.noting(self.where):
             if (frames := frames_at_hand(plan, self.folder.config.frames)) is not None:
@@ -180,7 +180,7 @@ class AnalysisCheck:
     def _extended(
         self, frame: pd.DataFrame, surveys: dict[str, Recoded], is_real: bool
     ) -> pd.DataFrame:
-        """Where that cannot be done yet, every cell stands in with every level."""
+        """Extend the frame or, where that cannot be done yet, cross every cell with every level."""
         plan, names = self.plan, list(self.plan.settings.extend)
         if not names:
             return frame
@@ -199,7 +199,7 @@ class AnalysisCheck:
         return frame
 
     def _read(self, paths: Sequence[Path], read: Callable[[], Content]) -> Content | None:
-        """None if a file is faulty, absent or not built yet."""
+        """Return what `read` gives, or None if a file is faulty, absent or not built yet."""
         absent = [path for path in dict.fromkeys(paths) if not path.is_file()]
         for path in absent:
             if not self.folder.is_made(path):
@@ -240,7 +240,7 @@ class AnalysisCheck:
         question.sample()
 
     def _match_declared_levels(self, frame: pd.DataFrame) -> None:
-        """Where no request can be built, the recipes' levels stand in for those in the data."""
+        """Check the recipes' declared levels against the frame, where the data cannot be used."""
         for name, recipe in self.plan.recipes.items():
             blocks = recipe.demographics.items()
             declared = {x: block.levels for x, block in blocks if x in self.plan.demographics}

@@ -1,4 +1,4 @@
-"""The frame that `poststrat check` holds an analysis against, with nothing downloaded or kept."""
+"""`poststrat check` gets an analysis's frames here, with nothing downloaded or kept."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -21,7 +21,7 @@ from poststrat.surveys.recoded import Recoded
 
 
 def frames_at_hand(plan: Plan, sources: FrameSets) -> Frames | None:
-    """From the user's files as they are now, or else as an earlier run built them."""
+    """Return the frames from the user's files as they are now, or as an earlier run built them."""
     if (own := _own_frame(plan, sources)) is not None:
         return dict.fromkeys(plan.years, own)
     return read_frames(plan) if all(Path(x).is_file() for x in plan.frames.values()) else None
@@ -50,10 +50,10 @@ def _own_frame(plan: Plan, sources: FrameSets) -> pd.DataFrame | None:
 
 
 def public_stand_ins(plan: Plan, surveys: Iterable[Recoded]) -> Frames:
-    """The cells of public frames that are not built yet, with one person in each."""
+    """Return the cells of public frames that are not built yet, with one person in each."""
     levels = shipped_levels()
     if plan.frame_year(plan.years[-1]) < FIRST_FOUR_RACE_YEAR:
-        # These count Hispanic people within the three races.
+        # The earlier frames count Hispanic people within the three races.
         levels["race"] = [race for race in levels["race"] if race != "hispanic"]
     if "income" in plan.demographics:
         levels["income"] = list(load_assumptions().incomes.values())
@@ -64,7 +64,7 @@ def public_stand_ins(plan: Plan, surveys: Iterable[Recoded]) -> Frames:
 
 
 def _areas(plan: Plan, surveys: Iterable[Recoded]) -> pd.DataFrame:
-    """Without a download, the areas of an unlisted level are the polls' own, and one per state."""
+    """List the areas with no download. An unlisted level has the polls' own, and one per state."""
     level, states = us_level(plan.area), us_states()[["state", "region"]]
     if not level.divides_states:
         return states

@@ -1,6 +1,6 @@
-"""`poststrat check`: all that can be known to be wrong without a fit or a download.
+"""`poststrat check` finds all that can be known to be wrong without a fit or a download.
 
-It builds the requests that a run would, and puts them through the same door.
+It poses the problems that a run would, and so makes the same checks.
 """
 
 from pathlib import Path
@@ -43,7 +43,7 @@ def check_study(model: type[Config]) -> Faults:
 
 
 def _usable_part(model: type[Config], found: Faults) -> Config:
-    """The defaults with each analysis that can be read, so that one mistake hides no others."""
+    """Return the defaults with each readable analysis, so that one mistake hides no other."""
     content: dict[str, Any] = {}
     with found.noting():
         content = model.content()

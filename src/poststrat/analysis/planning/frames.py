@@ -1,4 +1,4 @@
-"""The config's section on frames, and the files that it asks for."""
+"""This module defines the config's section on frames, and the files that it asks for."""
 
 import re
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ Source = Annotated[str, StringConstraints(pattern=r"^\w+$")]
 
 
 class FrameSet(Settings):
-    """The frames of one source. With `areas` and `places`, the source is a user's plain tables."""
+    """A set holds one source's frames. With `areas` and `places`, the source is a user's tables."""
 
     years: list[int] = Field(description="The years to build.")
     schemes: Names = Field(description="The stratum schemes to build each year in.")
@@ -57,7 +57,7 @@ class FrameSet(Settings):
 
 
 class FrameChoice(Reading):
-    """A source and year, cut by the scheme that the survey's recipe names, or a user's own file.
+    """A frame is a source and year, cut by the scheme of the survey's recipe, or a user's file.
 
     `columns` gives the file's name for each of ours; `levels` gives ours for each of the file's.
     """
@@ -84,12 +84,12 @@ class FrameChoice(Reading):
 
     @property
     def file_options(self) -> dict[str, Any]:
-        """The arguments of `read_own_frame`, after the file."""
+        """These options are the arguments of `read_own_frame`, after the file."""
         return self.model_dump(exclude={"source", "year", "turnout", "file"})
 
     @model_serializer(mode="wrap")
     def _without_unused(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        """Settings that are not in use leave a frame's name, which is a digest, as it is."""
+        """Drop unused settings, so that they leave a frame's name, which is a digest, as it is."""
         optional = [*Reading.model_fields, "add_up", "turnout"]
         items = dump(self).items()
         return {k: v for k, v in items if k not in optional or not (v is None or v is False)}
@@ -129,7 +129,7 @@ FrameSets = Annotated[dict[Source, FrameSet], AfterValidator(_sources_exist)]
 
 
 def has_places(source: str, year: int) -> bool:
-    """Whether the workflow keeps a place table, from which every scheme's frame is cut."""
+    """Say whether the workflow keeps a place table, from which every scheme's frame is cut."""
     return source != "public" or year in YEARS
 
 
@@ -145,7 +145,7 @@ def all_frames(sets: FrameSets, pattern: str = FRAME) -> list[str]:
 
 
 def plain_places(sets: FrameSets, source: str, year: int) -> Job:
-    """The job that makes a place table from plain tables."""
+    """Return the job that makes a place table from plain tables."""
     tables, listed_from = [Path(SYNTHETIC, "areas.csv"), Path(SYNTHETIC, "places.csv")], None
     if (own := sets.get(source)) and own.areas and own.places:
         if year not in own.years:
@@ -160,7 +160,7 @@ def plain_places(sets: FrameSets, source: str, year: int) -> Job:
 
 
 def own_frames(settings: object) -> dict[str, Job]:
-    """The job that reads each user's own frame that is chosen anywhere, by its output."""
+    """Return the job that reads each user's own frame that is chosen anywhere, by its output."""
     return {
         choice.path(None, area, time): Job(
             "frames.own.write_own_frame",
@@ -174,7 +174,7 @@ def own_frames(settings: object) -> dict[str, Job]:
 
 
 def keyed_places(settings: Any) -> list[str]:
-    """The place tables that the settings name from the services that need a key."""
+    """List the place tables that the settings name from the services that need a key."""
     wanted = [(source, year) for source, each in settings.frames.items() for year in each.years]
     wanted += [
         (x.source, x.year) for x, area, _ in _choices(settings) if x.year and area == "state"
@@ -183,7 +183,7 @@ def keyed_places(settings: Any) -> list[str]:
 
 
 def _choices(settings: object, owner: object = None) -> Iterator[tuple[FrameChoice, str, Any]]:
-    """Each with the area and the time of the settings that hold it."""
+    """Yield each choice of a frame, with the area and the time of the settings that hold it."""
     if isinstance(settings, FrameChoice):
         yield settings, getattr(owner, "area", "state"), getattr(owner, "time", None)
     elif isinstance(settings, BaseModel | dict | list):

@@ -1,4 +1,4 @@
-"""One entry of `estimates`, with its defaults filled in from the recipes."""
+"""A plan is one entry of `estimates`, with its defaults filled in from the recipes."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -49,7 +49,7 @@ def file_of(table: Table) -> Path:
 
 @dataclass(frozen=True)
 class Covariates:
-    """Those that one table gives."""
+    """One table gives these covariates, for one year."""
 
     table: Table
     year: int
@@ -59,23 +59,23 @@ class Covariates:
 
 @dataclass(frozen=True)
 class Plan(Scope):
-    """The tables that it reads besides, and what each question's fits are asked."""
+    """A plan adds to a scope the other tables to read, and the specs of each question's fits."""
 
     @property
     def context(self) -> list[str]:
         if self.settings.context is not None:
             return self.settings.context
-        # Without it, most of these small areas would differ by their demographics alone.
+        # Without the vote, most of these small areas would differ by their demographics alone.
         return ["dem_vote"] if self.lines and self.has_us_frame and not self._own_context else []
 
     @cached_property
     def covariates(self) -> dict[int, list[Covariates]]:
-        """For each year's frame. Without any, the frame must hold the columns."""
+        """Each year's frame takes these covariates, or else must hold the columns itself."""
         return {x: [*self._covariates(x if self.settings.time else self.year)] for x in self.years}
 
     @property
     def strata(self) -> StrataRequest | None:
-        """The table that gives a stratum to respondents whose recipe has only their county."""
+        """This table gives a stratum to respondents whose recipe has only their county."""
         if not self.scheme or all(recipe.stratum for recipe in self.recipes.values()):
             return None
         year = self.frame_year(self.years[-1])
@@ -90,7 +90,7 @@ class Plan(Scope):
         return chosen
 
     def table(self, given: Path) -> Table:
-        """What a setting names."""
+        """Return the public table or the file that a setting names."""
         if given == BORDERS:
             return NeighboursRequest.of(**self._on_lines)
         return self.results(self.area) if given == ELECTIONS else given
@@ -100,7 +100,7 @@ class Plan(Scope):
 
     @property
     def totals(self) -> list[Table]:
-        """What the frame is extended by."""
+        """These tables hold the totals by which the frame is extended."""
         tables: list[Table] = []
         for each in self.settings.extend.values():
             tables += map(self.results, (self.area, "state")) if each.is_public else [each.totals]
@@ -108,14 +108,14 @@ class Plan(Scope):
 
     @property
     def shared_tables(self) -> list[Table]:
-        """What all questions' fits read, besides the polls and the frames."""
+        """All questions' fits read these tables, besides the polls and the frames."""
         tables = [x.table for of_year in self.covariates.values() for x in of_year]
         others = [self.strata, self.map, (pairs := self.settings.neighbours) and self.table(pairs)]
         return list(dict.fromkeys([*tables, *self.totals, *filter(None, others)]))
 
     @property
     def requests(self) -> list[TableRequest]:
-        """Every public table that it reads."""
+        """The requests name every public table that the analysis reads."""
         known = self.settings.known
         results = [*self.settings.history.values(), *([known.results] if known else [])]
         every = [*map(self.frame_request, self.years), *self.shared_tables]
@@ -123,7 +123,7 @@ class Plan(Scope):
 
     @property
     def synthetic(self) -> list[str]:
-        """The inputs whose names say that they are invented."""
+        """These are the inputs whose names say that they are invented."""
         frame = self.settings.frame
         files = [file for recipe in self.recipes.values() for file in recipe.files]
         files += [file for file in (frame.file, self.settings.context_file) if file]
@@ -133,7 +133,7 @@ class Plan(Scope):
 
     @property
     def notes(self) -> list[str]:
-        """What was chosen for the user, and what they must know of the public tables."""
+        """The notes say what was chosen for the user, and give the public tables' caveats."""
         notes = [caveat for request in self.requests for caveat in request.caveats()]
         if not (self.settings.frame.file or self.settings.frame.year):
             notes += [
@@ -161,7 +161,7 @@ class Plan(Scope):
 
     @property
     def groupings(self) -> list[list[str]]:
-        """The areas come first, and none has the time."""
+        """The groupings start with the areas, and none of them has the time."""
         settings = self.settings
         asked = [[x for x in by if x != settings.time] for by in [[self.area], *settings.by, []]]
         # A subgroup's areas are shown beside the same subgroup of the nation.
@@ -174,7 +174,7 @@ class Plan(Scope):
         return bool(self.scheme) or all(recipe.stratum for recipe in self.recipes.values())
 
     def spec(self, question: str, method: str, sampling: Sampling) -> Spec:
-        """Its tables are still files, and its sample's design is as the recipes declare it."""
+        """Return a fit's spec, with its tables still as files and the design as in the recipes."""
         settings, recipes = self.settings, self.recipes.values()
         blocks = [x.questions[question] for x in recipes if question in x.questions]
         return sampling.spec(
@@ -209,7 +209,7 @@ class Plan(Scope):
         return sorted(filter(None, notes), key=len)[-1:]
 
     def questions_read(self, question: str) -> list[str]:
-        """A question's fits read these, and no others."""
+        """List the only questions that one question's fits read."""
         known = self.settings.known
         others = [known and known.question, self._recalled(question), *self.settings.extend]
         return list(dict.fromkeys([question, *(name for name in others if name)]))
@@ -264,7 +264,7 @@ class Plan(Scope):
         return {"level": self.area, "year": self.lines or LAST_YEAR}
 
     def _covariates(self, year: int) -> Iterator[Covariates]:
-        """In the US there is a table even without covariates, as some methods want coordinates."""
+        """Yield a year's covariates. In the US, a table with none still gives coordinates."""
         if self.settings.context_file:
             yield Covariates(self.settings.context_file, year, self.context)
         if self._own_context or not self.in_us:

@@ -1,4 +1,4 @@
-"""What the sources lack, so that a study is refused before anything is downloaded."""
+"""Gaps in the sources are found here, so that a study is refused before any download."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,7 +8,7 @@ from poststrat.core.strata import load_schemes
 from poststrat.frames.us.census.choices import load_choices
 from poststrat.frames.us.requests import ContextRequest, FrameRequest, TableRequest
 
-# The years of the pinned file. A test holds these to it.
+# The pinned file has these years, as a test confirms.
 ELECTION_YEARS = range(1856, 2025, 4)
 
 
@@ -20,7 +20,7 @@ def gaps(request: TableRequest) -> Iterator[str]:
 
 
 def source_gaps(source: str, year: int, scheme: str) -> Iterator[str]:
-    """Why a source cannot give a frame, so far as is known before any request."""
+    """Yield the reasons why a source cannot give a frame, so far as is known before any request."""
     if source == "public":
         yield from gaps(FrameRequest(year=year, scheme=scheme))
     if source not in KEYED:

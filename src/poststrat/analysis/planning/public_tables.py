@@ -1,4 +1,4 @@
-"""Where a study folder keeps the public tables, and the jobs that build them."""
+"""This module says where a study folder keeps the public tables, and which jobs build them."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ AREA_TABLE = "resources/areas/{name}"
 
 
 def path_of(request: TableRequest) -> str:
-    """A name that says how the table differs from the usual one of its year."""
+    """Return a path whose name says how the table differs from the usual one of its year."""
     chosen = request.model_dump(exclude={"year", "level", "scheme"}, exclude_defaults=True)
     words = {key: {True: key, False: f"no_{key}"}.get(x, x) for key, x in chosen.items()}
     if request.lines:

@@ -1,4 +1,4 @@
-"""Whom, where and when an analysis estimates, and so which frames it takes."""
+"""A scope says whom, where and when an analysis estimates, and so which frames it takes."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,7 +22,7 @@ from poststrat.surveys.clean import CleanPoll, RecipeFile
 from poststrat.surveys.recipe import Recipe
 
 US_SOURCES = ("public", *KEYED)
-# How far the nearest public frame may be from a poll's year and still serve unasked.
+# The nearest public frame may be this many years from a poll's and still serve unasked.
 _MOST_YEARS_OFF = 4
 
 
@@ -46,7 +46,7 @@ class Scope:
 
     @property
     def wordings(self) -> dict[str, str]:
-        """Every question of the recipes, with its text."""
+        """The wordings map every question of the recipes to its text."""
         texts: dict[str, str] = {}
         for recipe in self.recipes.values():
             texts |= {name: texts.get(name) or q.text for name, q in recipe.questions.items()}
@@ -54,7 +54,7 @@ class Scope:
 
     @cached_property
     def demographics(self) -> list[str]:
-        """Those of the frame before it is extended."""
+        """These are the demographics that the frame has before it is extended."""
         names = self.settings.demographics
         if names is None:
             first, *others = self.recipes.values()
@@ -66,7 +66,7 @@ class Scope:
 
     @property
     def year(self) -> int:
-        """The first of the polls'."""
+        """The analysis's year is the first of the polls' years."""
         return self.poll_years[0]
 
     @cached_property
@@ -79,7 +79,7 @@ class Scope:
 
     @property
     def years(self) -> list[int]:
-        """Those that are estimated. A pool without `time` stands for its middle year."""
+        """These years are estimated. A pool without `time` stands for its middle year."""
         if self.settings.time:
             return sorted({*self.poll_years, *self.settings.years})
         return [(self.poll_years[0] + self.poll_years[-1]) // 2]
@@ -90,13 +90,13 @@ class Scope:
 
     @property
     def in_us(self) -> bool:
-        """Whether the public tables describe its areas."""
+        """An analysis is in the US if the public tables describe its areas."""
         recorded = (x.local_areas or (x.state and not x.state.table) for x in self.recipes.values())
         return self.area in us_levels() and (self.has_us_frame or any(recorded))
 
     @cached_property
     def lines(self) -> int | None:
-        """The year of its districts or counties."""
+        """The lines are the year whose districts or counties the analysis uses."""
         if not (self.in_us and divides_states(self.area)):
             return None
         recorded = filter(None, (recipe.lines(self.area) for recipe in self.recipes.values()))
@@ -109,11 +109,11 @@ class Scope:
 
     @property
     def is_projected(self) -> bool:
-        """Whether some poll lacks the areas, and has just those around them."""
+        """Estimates are projected if some poll lacks the areas, and has just those around them."""
         return any(self.area not in x.levels for x in self.recipes.values())
 
     def frame_year(self, year: int) -> int:
-        """The year of the frame that serves for one."""
+        """Return the year of the frame that serves for a given year."""
         if chosen := self.settings.frame.year:
             return chosen
         races = [x.demographics.get("race") for x in self.recipes.values() if not x.origin_by_year]
@@ -123,7 +123,7 @@ class Scope:
         return nearest if is_public and abs(nearest - year) <= _MOST_YEARS_OFF else year
 
     def frame_request(self, year: int) -> TableRequest | None:
-        """None for a frame that is cut from a table of places, or is a user's file."""
+        """Return the request for a year's public or Census API frame, or None for any other."""
         choice, year = self.settings.frame, self.frame_year(year)
         is_keyed = choice.source == "census_api" and divides_states(self.area)
         if choice.file or not (choice.source == "public" or is_keyed):
@@ -138,7 +138,7 @@ class Scope:
 
     @cached_property
     def frames(self) -> dict[int, str]:
-        """The file of each year's frame."""
+        """Each year's frame is in one of these files."""
         return {year: self._frame_file(year) for year in self.years}
 
     @property
@@ -161,7 +161,7 @@ class Scope:
         return is_recent and is_public and us_level(self.area).income
 
     def _areas_in(self, year: int) -> dict[str, Any]:
-        """A request's year and areas. Lines that are the year's own go unsaid."""
+        """Return a request's year and areas, without the lines if they are the year's own."""
         is_own = not self.lines or self.lines == year
         if self.lines and us_level(self.area).first_year <= year <= LAST_YEAR:
             is_own = is_own or not us_level(self.area).differing_states(year, self.lines)

@@ -92,7 +92,7 @@ def _enclosing(plan: Plan) -> list[str]:
 
 
 def _of_methods(plan: Plan, sampling: Sampling) -> Iterator[str]:
-    """The rules about options are the spec's own."""
+    """Yield the mistakes in methods and groupings. The rules about options are the spec's own."""
     settings = plan.settings
     # Under the scheme "none" a stratum is its whole area, which every method can estimate.
     by_stratum = plan.scheme != "none" and any("stratum" in by for by in settings.by)

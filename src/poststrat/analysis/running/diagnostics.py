@@ -1,4 +1,4 @@
-"""How well a poll covers each area: its clusters, its respondents and its mix of strata."""
+"""These diagnostics show how well a poll covers each area."""
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ def sample_diagnostics(
     cluster: str | None = "psu",
     stratum: str | None = "stratum",
 ) -> pd.DataFrame:
-    """How well a poll covers each area: its clusters, its respondents and its mix of strata.
+    """Describe how well a poll covers each area: its clusters, respondents and mix of strata.
 
     Args:
         survey: A row for each respondent.
@@ -56,7 +56,7 @@ def sample_diagnostics(
 def _shared_levels(
     survey: pd.DataFrame, frame: pd.DataFrame, name: str
 ) -> tuple[pd.Series, pd.Series]:
-    """A column of each table, where it is known, under the names that estimators match by."""
+    """Return each table's known values of a column, under the names that estimators match by."""
     known = spelled_like(survey[[name]].dropna(), frame, "survey")
     require(known, [name], f"survey's column {name!r}")
     ours, theirs = factor(known, name, "survey"), factor(frame, name, "frame")

@@ -1,4 +1,4 @@
-"""Withholding the raw figures of groups so small that they could show one respondent's answer."""
+"""Raw figures are withheld for groups so small that they could show one respondent's answer."""
 
 from dataclasses import replace
 

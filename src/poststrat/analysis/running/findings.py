@@ -1,4 +1,4 @@
-"""All that an analysis's page and a paper need besides the estimates. It is kept as about.json."""
+"""What an analysis's page and a paper need besides the estimates is gathered for about.json."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,7 +20,7 @@ _RECORD = ["method", "record"]
 
 @dataclass(frozen=True)
 class Share:
-    """One level's share of those who answered, and of the frame's people."""
+    """Each level has a share of those who answered, and a share of the frame's people."""
 
     variable: str
     level: str
@@ -31,7 +31,7 @@ class Share:
 
 @dataclass(frozen=True)
 class Asked:
-    """One question. `lost` counts, by cause, the rows that were read and gave no answer."""
+    """`Asked` describes one question. `lost` counts, by cause, the rows that gave no answer."""
 
     wording: str
     records: dict[str, dict[str, Any]]  # what each method said of its fit
@@ -72,7 +72,7 @@ class About:
 
 
 def gather(analysis: Analysis, fits: Sequence[pd.DataFrame]) -> tuple[About, pd.DataFrame]:
-    """Also all the questions' estimates as one table, with each group's unweighted mean, `raw`."""
+    """Return an `About`, and one table of all estimates with the unweighted means as `raw`."""
     plan, frame, questions, tables = analysis.plan, analysis.frame, {}, []
     people: dict[str, pd.Series] = {}
     survey = pool_for(plan, analysis.surveys, [*plan.questions, *plan.settings.extend])
@@ -126,7 +126,7 @@ def gather(analysis: Analysis, fits: Sequence[pd.DataFrame]) -> tuple[About, pd.
 def _raw_means(
     answered: pd.DataFrame, question: str, table: pd.DataFrame, groupings: Sequence[list[str]]
 ) -> pd.Series:
-    """For each row of a question's estimates. Empty where the poll does not record the group."""
+    """Return the unweighted mean for each row of estimates, or NaN if the poll lacks the group."""
     means = pd.Series(float("nan"), table.index)
     for (_, rows), by in zip(table.groupby("by", sort=False), groupings, strict=True):
         if not set(by) <= set(answered):

@@ -27,7 +27,7 @@ _ALONGSIDE = {"estimate": "direct", "lower": "direct_lower", "upper": "direct_up
 
 @dataclass(frozen=True)
 class Question:
-    """`frame` holds the areas' covariates. The three kinds of result can be made apart."""
+    """A question gives estimates, plain means and diagnostics apart. `frame` has the covariates."""
 
     survey: Recoded
     frame: pd.DataFrame
@@ -38,12 +38,12 @@ class Question:
 
     @property
     def _asked(self) -> Spec:
-        """The methods' specs differ only in the method."""
+        """Any method's spec says what is asked, since the specs differ only in the method."""
         return next(iter(self.specs.values()))
 
     @property
     def groupings(self) -> list[list[str]]:
-        """These leave out the time."""
+        """The groupings leave out the time."""
         return [[x for x in by if x not in self._asked.time] for by in self._asked.groupings]
 
     def posed(self, method: str) -> Posed:
@@ -111,7 +111,7 @@ class Question:
 
     @cached_property
     def _states(self) -> list[str] | None:
-        """The frame is already within the poll's states, but a question may be for fewer."""
+        """These are the states to estimate, as a question may be for fewer than the poll has."""
         if self._asked.states:
             return [ALL_STATES]
         if self.frame.attrs.get("source") == "own":

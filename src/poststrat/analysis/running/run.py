@@ -1,4 +1,4 @@
-"""Running an analysis: its files are read once, and its fits are shared out over the cores."""
+"""An analysis is run here: its files are read once, and its fits are shared out over the cores."""
 
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -33,7 +33,7 @@ from poststrat.surveys.recoded import Recoded
 
 
 class Analysis:
-    """`frames` has one for each of the plan's years, or is the only one."""
+    """An analysis holds its polls and frame. `frames` is one frame, or one for each year."""
 
     def __init__(
         self,
@@ -73,7 +73,7 @@ class Analysis:
         )
 
     def _extend(self) -> None:
-        """Once, and only if there is something to fit."""
+        """Extend the frame once, and only when there is something to fit."""
         if not self._is_extended:
             survey = pool_for(self.plan, self.surveys, list(self.plan.settings.extend))
             with naming_files(self.plan.origins(self.plan.questions[0])):
@@ -82,7 +82,7 @@ class Analysis:
     def fit(
         self, questions: Sequence[str], processes: int = 1
     ) -> Iterator[tuple[str, pd.DataFrame, pd.DataFrame]]:
-        """Each question's name, estimates and sample diagnostics, as soon as they are ready."""
+        """Yield each question's name, estimates and sample diagnostics once they are ready."""
         if questions:
             self._extend()
         methods = self.plan.settings.methods
@@ -104,7 +104,7 @@ class Analysis:
             of_methods = []
 
     def _do(self, task: tuple[str, str | None]) -> Any:
-        """One method's estimates or, for None, what describes the question's own respondents."""
+        """Return one method's estimates or, for None, the plain means and diagnostics."""
         name, method = task
         with naming_files(self.plan.origins(name)), warnings.catch_warnings(record=True) as said:
             question = self.question(name)

@@ -1,4 +1,4 @@
-"""Running a method that the config names on a recoded survey, into tidy tables."""
+"""A method that the config names is run here on a recoded survey, to give tidy tables."""
 
 import json
 from collections.abc import Sequence
@@ -41,7 +41,7 @@ def design_of(method: str, survey: Recoded, frame: pd.DataFrame, question: str) 
 def pose_recoded(
     method: str, spec: Spec, survey: Recoded, frame: pd.DataFrame, **options: Any
 ) -> Posed:
-    """The recipe gives the family, and any role of the sample's design that `options` do not."""
+    """Pose a problem with the recipe's family, and any design role that `options` do not give."""
     question = spec.outcome
     roles, answers = design_of(method, survey, frame, question), survey.answers(question)
     family = recoded_family(answers)
@@ -55,7 +55,7 @@ def pose_recoded(
 
 
 def recoded_family(answers: pd.Series) -> Family:
-    """A recipe has said what its answers are, and been checked for missing codes."""
+    """Return the family of recoded answers, whose type and missing codes a recipe has settled."""
     if isinstance(answers.dtype, pd.CategoricalDtype):
         return ORDINAL if answers.cat.ordered else CATEGORICAL
     return BINOMIAL if answers.dropna().isin([0, 1]).all() else GAUSSIAN
@@ -69,7 +69,7 @@ def answered(method: str, posed: Posed) -> list[Estimates]:
 
 
 def tidy(method: str, posed: Posed, result: Estimates) -> pd.DataFrame:
-    """A row for each group and any `category`, each category's together.
+    """Return a row for each group and any `category`, with each category's rows together.
 
     `record` holds, as JSON, all that the method said of its fit.
     """

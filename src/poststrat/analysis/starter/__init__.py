@@ -1,1 +1,1 @@
-"""The study folder that `poststrat init` writes."""
+"""This package holds the study folder that `poststrat init` writes."""

@@ -1,4 +1,4 @@
-"""Writing a new study folder."""
+"""A new study folder is written here."""
 
 import os
 from collections.abc import Callable, Iterable, Sequence

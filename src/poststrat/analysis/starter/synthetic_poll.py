@@ -1,4 +1,4 @@
-"""An invented population of the US states, and a poll of it on punched cards."""
+"""This module invents a population of the US states, and a poll of it on punched cards."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,7 +10,7 @@ from scipy.special import expit
 from poststrat.core.vocabulary import us_states
 
 POINTS, POINT_SIZE, CARD_WIDTH = 300, 5, 80
-# Each level's share of the population and its effect on the log-odds, in the order of the codes.
+# Each level has a share of the population and an effect on the log-odds, in the codes' order.
 LEVELS = {
     "race": {"white": (0.84, 0.0), "black": (0.11, -0.3), "other": (0.05, 0.0)},
     "sex": {"male": (0.48, 0.0), "female": (0.52, 0.1)},
@@ -34,7 +34,7 @@ AGES = {"18-29": (18, 29), "30-44": (30, 44), "45-64": (45, 64), "65+": (65, 90)
 
 
 def population(rng: np.random.Generator) -> pd.DataFrame:
-    """Cells with their adults `n`, the state covariate `church` and the true `support`."""
+    """Return cells with their adults `n`, the state covariate `church` and the true `support`."""
     cells = us_states()[["state", "region", "gallup"]]
     regional = rng.normal(size=cells["region"].nunique())[pd.factorize(cells["region"])[0]]
     cells["church"] = expit(0.6 * regional + rng.normal(-0.5, 0.4, len(cells))).round(2)
@@ -58,7 +58,7 @@ def crossed(
 
 
 def punched_cards(cells: pd.DataFrame, rng: np.random.Generator) -> str:
-    """A cluster sample, laid out as the template's codebook says."""
+    """Draw a cluster sample, and lay it out as the template's codebook says."""
     places = cells.groupby(["state", "stratum"])
     sizes, lines = places["n"].sum(), []
     chosen = sizes.sample(POINTS, replace=True, weights=sizes, random_state=rng).index

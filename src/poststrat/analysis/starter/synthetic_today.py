@@ -1,4 +1,4 @@
-"""An invented population of the congressional districts, and an online poll of it."""
+"""This module invents a population of the congressional districts, and an online poll of it."""
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ from poststrat.core.vocabulary import us_states
 from poststrat.frames.us.registry import us_level
 
 YEAR, RESPONDENTS, ADULTS = 2024, 5_000, 600_000
-# Each level's share of the population and its effect on the log-odds.
+# Each level has a share of the population and an effect on the log-odds.
 LEVELS = {
     "race": {"white": (0.62, 0), "black": (0.12, 0.8), "hispanic": (0.17, 0.4), "other": (0.09, 0)},
     "sex": {"male": (0.49, -0.2), "female": (0.51, 0.1)},
@@ -23,7 +23,7 @@ LEVELS = {
 
 
 def population(rng: np.random.Generator) -> pd.DataFrame:
-    """Cells with their adults `n`, the district covariate `lean` and the true `support`."""
+    """Return cells with their adults `n`, the district covariate `lean` and the true `support`."""
     cells = pd.DataFrame({"district": us_level("district").seat_codes(YEAR)})
     cells = cells.assign(state=cells["district"].str[:2]).merge(us_states()[["state", "region"]])
     of_state = rng.normal(0, 0.08, cells["state"].nunique())[pd.factorize(cells["state"])[0]]
@@ -33,7 +33,7 @@ def population(rng: np.random.Generator) -> pd.DataFrame:
 
 
 def online_poll(cells: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
-    """Graduates answer twice as often as others, and the weights undo that."""
+    """Draw a poll that graduates answer twice as often as others, with weights that undo that."""
     keenness = 1 + (cells["educ"] == "college")
     people = cells.sample(
         RESPONDENTS, replace=True, weights=cells["n"] * keenness, random_state=rng

@@ -1,4 +1,4 @@
-"""The files of earlier results, known results and neighbours that an analysis names."""
+"""An analysis's files of earlier results, known results and neighbours are read here."""
 
 from collections.abc import Callable, Sequence
 from operator import eq, lt
@@ -28,7 +28,7 @@ def read_by_area(
     columns: Sequence[str] | None = None,
     optional: Sequence[str] = (),
 ) -> pd.DataFrame:
-    """A table, unless its column or record `lines` names other lines in the frame's states."""
+    """Read a table, but refuse one whose `lines` differ from the frame's in the frame's states."""
     every = columns is None
     table = read_table(path, columns, optional=optional if every else [*optional, "lines"])
     said = table.pop("lines").unique() if "lines" in table else [table.attrs.get("lines")]
@@ -40,7 +40,7 @@ def read_by_area(
 def read_history(
     path: Path, year: int, geography: Geography, family: Family, lines: int | None = None
 ) -> pd.DataFrame:
-    """The rows from before the poll's year."""
+    """Read the results from before the poll's year."""
     table = read_by_area(
         path, geography.areas, geography.area, lines, [geography.area, "year", "value"], ["n"]
     )

@@ -1,4 +1,4 @@
-"""Area-level columns for a frame: covariates and coordinates."""
+"""Area-level covariates and coordinates are added to a frame here."""
 
 from collections.abc import Sequence
 from pathlib import Path

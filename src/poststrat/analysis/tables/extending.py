@@ -1,4 +1,4 @@
-"""Splitting an analysis's frame by party, past vote or turnout."""
+"""An analysis's frame is split here by party, past vote or turnout."""
 
 from collections.abc import Iterator
 
@@ -20,7 +20,7 @@ MOST_TURNOUT = 0.98
 
 
 def extended(plan: Plan, frame: pd.DataFrame, survey: Recoded) -> pd.DataFrame:
-    """Each variable is learned from the demographics and from the variables before it."""
+    """Extend the frame by each variable, learned from the demographics and earlier variables."""
     frame, rows = survey.matching(frame), survey.rows
     learned_from = [*plan.demographics, *["stratum"] * ("stratum" in rows and "stratum" in frame)]
     weights = "weight" if "weight" in rows else None
@@ -39,7 +39,7 @@ def extended(plan: Plan, frame: pd.DataFrame, survey: Recoded) -> pd.DataFrame:
 
 
 def borrowed_results(plan: Plan, frame: pd.DataFrame) -> Iterator[str]:
-    """Notes on the areas that an election leaves out."""
+    """Yield notes on the areas that an election leaves out."""
     for name, extension in plan.settings.extend.items():
         if extension.is_public:
             election = _election(plan, extension)
@@ -56,7 +56,7 @@ def _election(plan: Plan, extension: Extension) -> int:
 
 
 def _results(plan: Plan, frame: pd.DataFrame, level: str, election: int) -> pd.DataFrame:
-    """By area: the Democrats' `value`, and the two parties' share of the people and the votes."""
+    """Return by area the Democrats' `value`, and the two parties' share of people and of votes."""
     results = pd.read_parquet(file_of(plan.results(level)))
     results = results[results["year"] == election].set_index(level)
     people = frame.groupby(level)["n"].sum()
@@ -67,7 +67,7 @@ def _results(plan: Plan, frame: pd.DataFrame, level: str, election: int) -> pd.D
 def _of_election(
     plan: Plan, extension: Extension, frame: pd.DataFrame, name: str, levels: set[str]
 ) -> pd.DataFrame:
-    """Each area's `share` of each level."""
+    """Return each area's `share` of each level, from an election's results."""
     shares = _vote_shares(plan, frame, _election(plan, extension))
     turnout = shares.pop("turnout").clip(upper=MOST_TURNOUT)
     of_voters = plan.has_us_frame and plan.population == "voters"
@@ -97,7 +97,7 @@ def _of_election(
 
 
 def _vote_shares(plan: Plan, frame: pd.DataFrame, election: int) -> pd.DataFrame:
-    """By area: each party's share of the votes, and the votes' share of the frame."""
+    """Return by area each party's share of the votes, and the votes' share of the frame."""
     own = _results(plan, frame, plan.area, election)
     states = frame.groupby(plan.area)["state"].first() if divides_states(plan.area) else own.index
     filled = own.fillna(

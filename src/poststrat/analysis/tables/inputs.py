@@ -1,4 +1,4 @@
-"""Putting an analysis's polls, frames and tables together. `check` does so as a run does."""
+"""An analysis's polls, frames and tables are put together here, for `check` as for a run."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -42,7 +42,7 @@ def within_states(
 
 
 def with_covariates(plan: Plan, frames: Frames) -> Frames:
-    """Each frame with the covariates of its year."""
+    """Return each frame with the covariates of its year."""
     done = {}
     for year, frame in frames.items():
         for each in plan.covariates[year]:
@@ -55,7 +55,7 @@ def with_covariates(plan: Plan, frames: Frames) -> Frames:
 
 
 def borrowed_covariates(plan: Plan) -> Iterator[str]:
-    """Notes on the areas whose public covariates are not their own."""
+    """Yield notes on the areas whose public covariates are not their own."""
     for each in plan.covariates[plan.years[-1]]:
         if not isinstance(each.table, Path):
             filled = pd.read_parquet(file_of(each.table), columns=[]).attrs.get("filled", {})
@@ -86,7 +86,7 @@ def _of_year(plan: Plan, frame: pd.DataFrame, year: int, days: "pd.Series[str]")
 
 
 def stacked(plan: Plan, frames: Frames, surveys: Mapping[str, Recoded]) -> pd.DataFrame:
-    """One frame, with a column of years or days if the analysis tells them apart."""
+    """Return one frame, with a column of years or days if the analysis tells them apart."""
     first, *_ = frames.values()
     require_recorded_lines(plan.area, plan.lines, first.attrs.get("lines"), "the frame", first)
     if plan.lines:
@@ -122,7 +122,7 @@ def with_map(plan: Plan, geography: Geography) -> Geography:
 
 
 def placed(plan: Plan, name: str, survey: Recoded) -> Recoded:
-    """A poll that is on the frame's lines, with any strata that its counties give it."""
+    """Check that a poll is on the frame's lines, and add any strata that its counties give it."""
     rows = survey.rows
     if plan.lines and (own := survey.lines.get(plan.area)):
         require_same_lines(plan.area, {f"the poll {name!r}": own, "the frame": plan.lines}, rows)
@@ -137,6 +137,6 @@ def placed(plan: Plan, name: str, survey: Recoded) -> Recoded:
 
 
 def pool_for(plan: Plan, surveys: Mapping[str, Recoded], questions: list[str]) -> Recoded:
-    """The sample for some questions' fits, on which no other question has any bearing."""
+    """Pool the sample for some questions' fits, on which no other question has any bearing."""
     alone = {name: survey.only(questions) for name, survey in surveys.items()}
     return pool(alone, plan.settings.shared_clusters).as_demographics(list(plan.settings.extend))

@@ -1,4 +1,4 @@
-"""The areas' shapes and names, from a GeoJSON file."""
+"""The areas' shapes and names are read here from a GeoJSON file."""
 
 import json
 from pathlib import Path
@@ -11,7 +11,7 @@ from poststrat.frames.us.lines import require_recorded_lines
 
 
 def outlined(geography: Geography, path: Path, lines: int | None, is_own: bool) -> Geography:
-    """A user's map must have every area. The public one says itself which it lacks."""
+    """Add the areas' outlines. A user's map must have every area, but the public one may not."""
     FILES_READ.add(path)
     try:
         collection = json.loads(path.read_bytes())

@@ -1,4 +1,4 @@
-"""The states' presidential results and covariates in every year, for the studies."""
+"""The studies get the states' presidential results and covariates for every year here."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,7 +14,7 @@ from poststrat.frames.us.tables import SourceTables
 
 
 def democratic_shares(results: pd.DataFrame, share: str) -> pd.DataFrame:
-    """By state and year: `truth`, and `relative_truth`, net of the 50 states' share."""
+    """Return by state and year the `truth`, and `relative_truth`, net of the 50 states' share."""
     two_party = results["democratic"] + results["republican"]
     votes = two_party if share == "two_party" else results["total"]
     nation = (
@@ -32,19 +32,19 @@ def democratic_shares(results: pd.DataFrame, share: str) -> pd.DataFrame:
 
 
 def earlier_lean(shares: pd.DataFrame, year: int, elections: int) -> pd.Series:
-    """Each state's mean lean over its latest contested elections before `year`."""
+    """Return each state's mean lean over its latest contested elections before `year`."""
     earlier = shares[(shares["year"] < year) & shares["contested"]].sort_values("year")
     return earlier.groupby("state").tail(elections).groupby("state")["relative_truth"].mean()
 
 
 def election_history(results: pd.DataFrame, share: str) -> pd.DataFrame:
-    """The Democratic share as `value`, in every contested election of the states and DC."""
+    """Return the Democratic share as `value`, in every contested election of the states and DC."""
     shares = democratic_shares(results, share).query("contested")
     return shares[["state", "year", "truth"]].rename(columns={"truth": "value"})
 
 
 def state_tables(sources_folder: Path) -> dict[str, pd.DataFrame]:
-    """`votes` for each party, and the `context` of every year. Both are by state and year."""
+    """Return the `votes` for each party and the `context`, both by state and year."""
     with TemporaryDirectory() as scratch:
         tables = SourceTables(
             us_level("state").sources["covariates"], sources_folder, Path(scratch)

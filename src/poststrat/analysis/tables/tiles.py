@@ -1,4 +1,4 @@
-"""Where each area sits on a map of tiles."""
+"""Each area gets its place on a map of tiles here."""
 
 from dataclasses import replace
 from pathlib import Path
