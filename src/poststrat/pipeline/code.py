@@ -1,4 +1,4 @@
-"""Digest the package's code, so that a job reruns when code that it may use changes.
+"""The package's code is digested, so that a job reruns when code that it may use changes.
 
 Snakemake notices a script's date, but not an edited module. A package imports only from those
 before it, so a function can use no code but that of its own package and the earlier ones.
@@ -10,7 +10,7 @@ from pathlib import Path
 from poststrat.io.storage import checksum, digest
 from poststrat.layout import CONFIG_DIR, PACKAGE_DIR
 
-# As import-linter holds them, up to `studies`.
+# The layers are in the order that import-linter enforces, up to `studies`.
 LAYERS = [
     "core",
     "io",

@@ -1,4 +1,4 @@
-"""Run an analysis, and refit just those questions whose inputs have changed.
+"""A run of an analysis refits just those questions whose inputs have changed.
 
 A job for each question would leave that to Snakemake, but starting one costs more than its fits.
 """

@@ -1,4 +1,4 @@
-"""Make sure that the workflow's files are the very ones that its jobs wrote."""
+"""Checksums make sure that the workflow's files are the very ones that its jobs wrote."""
 
 import shutil
 import time

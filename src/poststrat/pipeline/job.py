@@ -1,4 +1,4 @@
-"""In a job's own process, make the one call that `analysis.jobs` describes."""
+"""A job's own process makes the one call that `analysis.jobs` describes."""
 
 import json
 import os

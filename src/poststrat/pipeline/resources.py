@@ -1,4 +1,4 @@
-"""Say what a rule asks of a scheduler."""
+"""A rule asks a scheduler for memory and time through this module."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path

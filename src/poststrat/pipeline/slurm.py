@@ -1,4 +1,4 @@
-"""Show what SLURM said of a failed submission, which Snakemake drops for a group of jobs."""
+"""This module shows SLURM's reasons for a failed submission, which Snakemake drops for groups."""
 
 import os
 import shlex

@@ -1,4 +1,4 @@
-"""This is all that we use of Snakemake beyond its documented interfaces.
+"""This module holds all that we use of Snakemake beyond its documented interfaces.
 
 pyproject.toml caps Snakemake at the versions on which this was tested.
 """

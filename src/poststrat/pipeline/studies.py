@@ -1,4 +1,4 @@
-"""Describe the jobs and files of any study, for the rules that all of them share."""
+"""The jobs and files of any study are described here, for the rules that all studies share."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -13,7 +13,7 @@ from poststrat.studies.study import STUDY_FILES, Study
 
 class StudyJobs:
     def __init__(self, folder: Folder, name: str, study: Study) -> None:
-        """`name` is the name of the study's folder of results."""
+        """Lay out a study's jobs and files. `name` is the name of its folder of results."""
         self.folder, self.name, self.study = folder, name, study
         self._package = type(study).__module__.removeprefix("poststrat.")
         self.prepared = {x: self._placed(job) for x, job in study.prepared(folder).items()}
