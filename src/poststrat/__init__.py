@@ -1,4 +1,4 @@
-"""State-level opinion estimates from national polls."""
+"""poststrat turns national polls into opinion estimates for states and other areas."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -61,7 +61,7 @@ __all__ = [
     "sample_diagnostics",
 ]
 
-# Loaded on first use, so that the command line and the Snakefile start without pandas or SciPy.
+# These names load on first use, so the command line and Snakefile start without pandas or SciPy.
 _MODULES = {
     "Estimates": "estimators.results.estimates",
     "Model": "estimators.models.model",

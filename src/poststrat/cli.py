@@ -1,4 +1,4 @@
-"""The `poststrat` command. Heavy libraries load inside the commands that use them."""
+"""This module defines the `poststrat` command. Heavy libraries load only where they are used."""
 
 import json
 import shlex

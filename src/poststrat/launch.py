@@ -1,4 +1,4 @@
-"""`poststrat run`: Snakemake, on the workflow and profiles inside the package."""
+"""`poststrat run` starts Snakemake on the workflow and profiles inside the package."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Where the shipped workflow files are, and where the workflow writes."""
+"""These paths say where the shipped workflow files are, and where the workflow writes."""
 
 from pathlib import Path
 
@@ -10,6 +10,6 @@ WORKFLOW_DIR = _PACKAGED if _PACKAGED.is_dir() else PACKAGE_DIR.parents[1]
 SNAKEFILE = WORKFLOW_DIR / "Snakefile"
 CONFIG_DIR = WORKFLOW_DIR / "config"
 
-# In a study's folder: what the workflow may replace, and where it keeps its downloads.
+# In a study's folder, the workflow may replace these folders, and keeps its downloads in one.
 OWN_FOLDERS = ("resources", "results")
 SOURCES = "resources/sources"
