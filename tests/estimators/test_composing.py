@@ -113,6 +113,24 @@ def test_respondents_of_a_year_that_the_frame_lacks_keep_their_own_areas_columns
     assert by_area.first().is_unique
 
 
+def test_a_share_of_categories_is_not_calibrated_to_the_other_side():
+    world = World(Scenario(size=3000, areas=30, answer="ordered"), 0)
+    result = estimated(world, "mrp")
+    share = result.share(result.table["category"].unique()[:2])
+    truth = world.truth(["state"]).reshape(30, -1)[:, :2].sum(axis=1)
+    known = share.table[["state"]].assign(value=truth)
+    np.testing.assert_allclose(poststrat.calibrate(share, known, "state").table["estimate"], truth)
+    with pytest.raises(poststrat.DataError, match="run against"):
+        poststrat.calibrate(share, known.assign(value=1 - truth), "state")
+
+
+def test_a_level_of_nothing_is_not_taken_for_the_default():
+    result = estimated(World(Scenario(size=300, areas=6), 0), "mrp")
+    for call in (result.ranks, result.model.summary):
+        with pytest.raises(poststrat.ConfigError, match="level must lie"):
+            call(level=0)
+
+
 def test_arguments_that_go_unused_get_one_warning():
     world = World(Scenario(size=300, areas=6, change_sd=0.1), 0)
     with warnings.catch_warnings(record=True, action="always") as said:

@@ -154,7 +154,7 @@ class Model:
             >>> model.predict(pd.DataFrame({"state": ["A1"], "income": [0.5], "race": ["black"]}))
         """
         rows = self._model.with_regions(with_days(rows, self._model.formula.times, "frame"))
-        record = Record.of(self._model.response, level or self._model.spec.level)
+        record = Record.of(self._model.response, self._level(level))
         predictions = self._model.predictions(rows, as_list(nuisance), as_list(cluster))
         cell, width = predictions.cell_of_row, len(record.categories or [None])
         found = np.full((cell.max() + 1, width, 4), np.nan)
@@ -230,7 +230,7 @@ class Model:
         omitted = [*model.omitted, *firms, *clusters]
         unsampled = check_frame_of_model(model.formula, response, frame, groups.by, omitted)
         inputs = replace(model.inputs, unsampled=unsampled)
-        record = replace(Record.of(response, level or model.spec.level), inputs=inputs)
+        record = replace(Record.of(response, self._level(level)), inputs=inputs)
         # A formula's draws go by the levels' names, so that they are the same in any frame.
         people = None if model.spec.formula else groups.counts
         predictions = model.predictions(frame, firms, clusters, people, partial)
@@ -252,9 +252,7 @@ class Model:
             >>> model.check(["region", "race"]).query("not 0.01 < p_value < 0.99")
         """
         require(self._model.response.rows, as_list(by), "survey")
-        return model_checks.predictive_check(
-            self._model, as_list(by), level or self._model.spec.level
-        )
+        return model_checks.predictive_check(self._model, as_list(by), self._level(level))
 
     def loo(self) -> model_checks.Loo:
         """Cross-validate by leaving one out, to compare models of the same answers.
@@ -317,6 +315,9 @@ class Model:
         """
         write_model(self._model, path)
 
+    def _level(self, level: float | None) -> float:
+        return self._model.spec.level if level is None else level
+
     def _labelled(self, part: _Part, kind: str) -> _Labelled:
         """Return the labelled "estimate" or "draws" of a part of each of the fits."""
         keys, values = [], []
@@ -338,7 +339,7 @@ class Model:
         else:
             draws = np.empty((len(keys), 0))
         estimate = None if point is None else point[:, 0]
-        return summary_table(keys, draws, level or self._model.spec.level, estimate)
+        return summary_table(keys, draws, self._level(level), estimate)
 
 
 def _named(values_of: Callable[[Fit, Draws], summaries.Named]) -> _Part:

@@ -98,7 +98,7 @@ class Estimates:
         ours, theirs = ours[one[order]], theirs[other[order]]
         gaps, point = self._draws()[ours] - self.draws[theirs], self._point
         table = summary_table(
-            keys.iloc[ours], gaps, level or self.record.level, point[ours] - point[theirs]
+            keys.iloc[ours], gaps, self._level(level), point[ours] - point[theirs]
         )
         return table.assign(probability=_share(gaps > 0, gaps)).reset_index(drop=True)
 
@@ -137,7 +137,7 @@ class Estimates:
         self._named(dict.fromkeys(apart))
         if self._has_categories and keys.duplicated([*apart, CATEGORY]).any():
             apart = as_list([*apart, CATEGORY])
-        result, ends = np.full((len(keys), 4), np.nan), interval_ends(level or self.record.level)
+        result, ends = np.full((len(keys), 4), np.nan), interval_ends(self._level(level))
         for rows in keys.groupby(apart or (lambda row: 0)).indices.values():
             known = np.asarray(rows)[~np.isnan(draws[rows, 0])]
             ranks = (-draws[known]).argsort(axis=0).argsort(axis=0) + 1
@@ -275,6 +275,9 @@ class Estimates:
                 )
         return np.flatnonzero(chosen)
 
+    def _level(self, level: float | None) -> float:
+        return self.record.level if level is None else level
+
     def _combined(self, weights: Sequence[float], family: Family) -> "Estimates":
         count, factors = len(weights), np.array(weights, float)
         first = self.table.iloc[::count].reset_index(drop=True)
@@ -287,7 +290,12 @@ class Estimates:
         record = replace(self.record, family=family, categories=None, scores=None)
         table["respondents"] = first["respondents"]
         population = self.population[::count]
-        return Estimates(table, draws, population, record, model=self.model).with_record(record)
+        # The poll's own answers are not kept by category, so the estimates stand in for them.
+        shares = np.nanmean(self._point.reshape(-1, count), axis=0)
+        variance = float(shares @ (factors - shares @ factors) ** 2) or np.inf
+        precision = table["respondents"].to_numpy(float, na_value=0) / variance
+        answers = Means(np.nan_to_num(point), precision, variance**0.5, family)
+        return Estimates(table, draws, population, record, answers, self.model).with_record(record)
 
 
 def _share(is_true: np.ndarray, draws: Floats) -> Floats:
