@@ -25,6 +25,7 @@ FORMULAS = {
     "deep_cmrp": DEEP_CMRP,
     "slopes": MRP.replace("(1|state)", "older+(1+older|state)"),
     "separate_slopes": MRP + "+older+(0+older|state)",
+    "linear_slopes": MRP.replace("y~", "score~").replace("(1|state)", "older+(1+older|state)"),
     # clmm refuses a term with two levels.
     "ordinal": MRP.replace("y~", "rating~").replace("(1|sex)", "sex"),
 }
@@ -143,17 +144,21 @@ class Benchmark:
                 self.ml(f"{case}, {title}", FORMULAS[case], self.with_more_columns(survey))
 
     def with_more_columns(self, survey: Path) -> Path:
-        """A number to have a slope, and a synthetic scale of four points that splits the answer."""
+        """A number to have a slope, and a synthetic scale and score that follow the answer."""
         rows = pd.read_csv(survey)
-        strongly = np.random.default_rng(0).random(len(rows)) < 0.4
+        rng = np.random.default_rng(0)
+        strongly = rng.random(len(rows)) < 0.4
+        score = 50 + 20 * rows["y"] + rng.normal(0, 10, len(rows))
         rating = 2 + rows["y"] + strongly * (2 * rows["y"] - 1)
         older = rows["age"].factorize(sort=True)[0]
-        return self.save(rows.assign(older=older, rating=rating), "extended")
+        return self.save(rows.assign(older=older, rating=rating, score=score), "extended")
 
 
 def can_fit(tool: str, formula: str) -> bool:
     if formula.startswith("rating"):
         return tool in (OURS, "clmm")
+    if formula.startswith("score"):
+        return tool in (OURS, "lme4")
     lacking = ["statsmodels", "gpboost" if "1+older" in formula else "glmm_"] * ("older" in formula)
     return not f"{tool}_".startswith(("rstanarm", "clmm", *lacking))
 

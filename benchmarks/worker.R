@@ -8,6 +8,10 @@ suppressMessages(library(package, character.only = TRUE))
 
 loglik <- function(model) list(loglik = as.numeric(logLik(model)))
 lme4_with <- function(...) {
+  if (all.vars(formula)[1] == "score") {
+    control <- lmerControl(calc.derivs = FALSE)
+    return(function(survey) loglik(lmer(formula, survey, REML = FALSE, control = control)))
+  }
   control <- glmerControl(..., calc.derivs = FALSE)
   function(survey) loglik(glmer(formula, survey, binomial, control = control))
 }

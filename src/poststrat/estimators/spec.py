@@ -246,6 +246,8 @@ class Spec(SharedOptions):
         """This is the method, with all that it extends and any further `terms` written out."""
         is_bare = self.method == DIRECT or self.formula
         method = Method() if is_bare else resolve(self.method, self.variants)
+        if not self.terms:
+            return method
         added = validate(Method, {"terms": self.terms}, "terms").terms
         return method.model_copy(update={"terms": [*method.terms, *added]})
 
