@@ -54,7 +54,7 @@ def _fits(
         return table.assign(method=table["method"] + ending)
 
     yield run(sample, frame, time="year", as_published=False)
-    # Only the nation moves.
+    # In a paper's model only the nation moves. `auto` adds its terms for any grouping.
     yield named(run(sample, frame, by=CELL, terms=["year"]), "_pooled")
     for year, rows in sample.groupby("year"):
         cells = frame[frame["year"] == year]
