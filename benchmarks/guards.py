@@ -1,7 +1,6 @@
 """How often the guards that go by statistics refuse honest data, and faulty data.
 
-Run it in a folder where `poststrat run surveys frames resources/tables/state_context.parquet` has
-finished.
+Run it in a folder where `replicate` has finished.
 """
 
 import warnings
@@ -11,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from poststrat import DataError, calibrate, estimate_draws
+from poststrat import DataError, calibrate, estimate_draws, load_results
 from poststrat.core.counts import people_counts
 from poststrat.core.missing_codes import likely_answer_codes, refuse_missing_codes
 from poststrat.estimators.problem.posing import pose
@@ -45,7 +44,7 @@ def both_ways(case, survey, frame, question, year, kind, results):
 
 
 def elections():
-    shares = pd.read_parquet("resources/tables/democratic_shares.parquet")
+    shares = load_results("state")[["state", "year", "value"]]
     for year, census in CENSUS.items():
         survey = pd.read_parquet(f"results/surveys/anes_{year}.parquet")
         frame = pd.read_parquet(f"results/frames/public/{census}_three.parquet")

@@ -131,6 +131,43 @@ def test_a_level_of_nothing_is_not_taken_for_the_default():
             call(level=0)
 
 
+def test_a_model_takes_recalled_votes_and_its_frame_as_they_were_given(tmp_path):
+    world = World(Scenario(size=1500, areas=12, change_sd=0.05), 0)
+    rng, vote = np.random.default_rng(0), world.survey["y"]
+    before = pd.Series(np.where(rng.random(len(vote)) < 0.9, vote, 1 - vote), vote.index)
+    world.survey["before"] = before.where(rng.random(len(vote)) < 0.8)
+    result = estimated(world, "auto", recalled="before", **world.history())
+    result.model.save(tmp_path / "auto.model")
+    for model in (result.model, poststrat.load(tmp_path / "auto.model")):
+        again = model.poststratify(world.frame, "state")
+        np.testing.assert_allclose(again["estimate"], result.table["estimate"], atol=0.005)
+    rows = world.frame.sample(300, random_state=0)
+    for side in (0, 1, np.nan):
+        expected = vote[world.survey["before"].isin([side])].mean()
+        found = result.model.predict(rows.assign(before=side))["estimate"].mean()
+        assert found == pytest.approx(expected, abs=0.08)
+
+
+def test_a_model_remembers_the_times_and_the_column_of_counts():
+    world = World(Scenario(size=600, areas=8, waves=2), 0)
+    frame = world.frame.query(f"year == {FIRST_YEAR}").drop(columns="year")
+    world.frame = frame.rename(columns={"n": "people"})
+    result = estimated(world, "mrp", count="people")
+    again = result.model.poststratify_draws(world.frame, "state")
+    np.testing.assert_allclose(again.draws, result.draws)
+
+
+def test_the_effects_of_a_fractional_logit_name_their_units():
+    world = World(Scenario(size=400, areas=6, answer="amount"), 0)
+    assert estimated(world, "mrp").model.summary()["units"].str.startswith("logits").all()
+    assert "units" not in poststrat.fit("y ~ (1|state)", world.survey).summary()
+
+
+def test_a_term_of_no_column_is_an_error_even_if_unused():
+    with pytest.raises(poststrat.DataError, match="'nowhere'"):
+        estimated(World(Scenario(size=300, areas=6), 0), "direct", terms="(1|nowhere)")
+
+
 def test_arguments_that_go_unused_get_one_warning():
     world = World(Scenario(size=300, areas=6, change_sd=0.1), 0)
     with warnings.catch_warnings(record=True, action="always") as said:

@@ -88,6 +88,12 @@ def test_states_sets_them():
         estimated(poll_of(["GA"]), ["TX"])
 
 
+def test_a_model_keeps_the_states_that_it_was_asked_for():
+    options = OPTIONS | {"states": "all"}
+    result = poststrat.estimate_draws(poll_of(["GA", "NC"]), FRAME, "y", "state", "mrp", **options)
+    assert len(result.model.poststratify(FRAME, "state")) == len(result.table) == 51
+
+
 def test_a_history_of_all_states_does_not_stop_a_poll_of_one():
     history = pd.DataFrame(
         {"state": LARGEST_FIRST, "year": 2020, "value": np.linspace(0.3, 0.7, 51)}

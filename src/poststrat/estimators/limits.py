@@ -65,8 +65,8 @@ LIMITS = [
     ),
     Limit(
         ("stratum",),
-        "a method that has no term for it, such as `mrp`",
-        "`cmrp` has those terms.",
+        "`mrp` and the like",
+        "They have no term for it, as `cmrp` does.",
         lambda spec: _has_no_term(spec, "stratum"),
     ),
     Limit(
@@ -123,7 +123,7 @@ def unused_note(
         if all(name in each for each in others) and (given is None or name in given):
             by_limit.setdefault(limit, []).append(name)
     return " ".join(
-        f"{' and '.join(names)} {'goes' if len(names) == 1 else 'go'} unused with {limit.case}. "
+        f"{', '.join(names)} {'goes' if len(names) == 1 else 'go'} unused with {limit.case}. "
         f"{limit.reason}"
         for limit, names in by_limit.items()
     )

@@ -29,7 +29,7 @@ def included(fit: FitSummary) -> Iterator[str]:
         size = fit.first("poll_error") if fit.is_share else None
         where = "overall" if fit.first("states") else "nationally"
         typical = f" (a standard deviation of {100 * size:.2g} points {where})" if size else ""
-        yield f"the error that a whole poll typically has beyond chance{typical}"
+        yield f"the error that a whole poll can have beyond chance{typical}"
 
 
 def excluded(fit: FitSummary) -> Iterator[str]:
@@ -109,13 +109,13 @@ def _sentences(question: str, fit: FitSummary) -> Iterator[str]:
         f"{f', for each {about.time},' if about.time else ''} by {fit.described.name}"
         f"{f' ({cited})' if cited else ''}, using poststrat {version('poststrat')}."
     )
-    yield (
-        f"The data are from {series(about.surveys.values())}. Of {asked.read:,} records, "
-        f"{asked.answered:,} had an answer, and we used "
-        + (f"the {fit.used:,} that had every predictor." if fit.left_out else "all of those.")
-    )
     if states := fit.first("states"):
         yield f"The estimates are for {series(states, len(states))}, and for no other state."
+    yield (
+        f"The data are from {series(about.surveys.values())}. Of {asked.read:,} records, "
+        f"{asked.answered:,} {'were from there and ' * bool(states)}had an answer, and we used "
+        + (f"the {fit.used:,} that had every predictor." if fit.left_out else "all of those.")
+    )
     for rule, unsure in asked.unsure.items():
         yield f"The {unsure:,} who did not know were {rule}."
     if fit.sampled is not None and fit.sampled < count:

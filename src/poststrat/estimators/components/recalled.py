@@ -37,7 +37,7 @@ class RecalledVote(Component):
         if name in frame.columns:
             return tables
         require(survey, [name, spec.outcome, *spec.demographics], "survey")
-        survey = survey.reset_index(drop=True).assign(**{name: _sides(survey, name)})
+        survey = survey.reset_index(drop=True).assign(**{name: sides_of(survey, name, "survey")})
         answered = survey[survey[spec.outcome].notna()]
         shares = answered[name].value_counts(normalize=True)
         if not {YES, NO} <= set(shares.index):
@@ -65,11 +65,13 @@ class RecalledVote(Component):
         return f"We also poststratified on recalled vote ({name}), to the known result."
 
 
-def _sides(survey: pd.DataFrame, name: str) -> np.ndarray:
-    answers = numbers(as_numbers(survey[name], "survey").to_frame(name), name, "survey", gaps=True)
+def sides_of(table: pd.DataFrame, name: str, what: str) -> np.ndarray:
+    """Name the side that each row recalls."""
+    column = as_numbers(table[name].mask(table[name].isin([NEITHER])), what)
+    answers = numbers(column.to_frame(name), name, what, gaps=True)
     if others := set(answers[~np.isnan(answers)]) - {0, 1}:
         raise DataError(
-            f"Column {name!r} of the survey has {listing(f'{x:g}' for x in sorted(others))}. Write "
+            f"Column {name!r} of the {what} has {listing(f'{x:g}' for x in sorted(others))}. Write "
             "1 for the side that the history counts, 0 for the other, and nothing for anyone else."
         )
     return np.select([answers == 1, answers == 0], [YES, NO], NEITHER)

@@ -23,17 +23,17 @@ class Lookup:
     values: pd.DataFrame
 
     def added_to(self, table: pd.DataFrame) -> pd.DataFrame:
-        """The keys are an area and any time. At another time, an area has its mean."""
-        area, *times = self.keys.columns
-        require(table, [area, *times], "frame")
+        """The first key is the area. A row whose other keys are new gets its area's mean."""
+        area, *others = self.keys.columns
+        require(table, [area, *others], "frame")
         keys, columns = self.keys.assign(n=1), self.values
         areas = Groups(keys, [area], 0)
         if ((row := areas.of_respondents(table)) < 0).any():
             unknown = str(table[area].iloc[row.argmin()])
             raise DataError(f"The model was fitted with a frame that has no {area} {unknown!r}.")
-        if times:
+        if others:
             columns = pd.concat([columns.groupby(areas.of_row).mean(), columns])
-            own = Groups(keys, [area, *times], 0).of_respondents(table)
+            own = Groups(keys, [area, *others], 0).of_respondents(table)
             row = np.where(own < 0, row, len(areas) + own)
         return table.assign(**{str(x): values.array.take(row) for x, values in columns.items()})
 

@@ -12,9 +12,11 @@ from poststrat.core.columns import require
 from poststrat.core.errors import ConfigError
 from poststrat.core.levels import spelled_like
 from poststrat.estimators import model_checks
+from poststrat.estimators.methods.fitted import FittedFraction
 from poststrat.estimators.models.saving import write_model
 from poststrat.estimators.models.solution import Solution
 from poststrat.estimators.problem.checks import check_frame_of_model
+from poststrat.estimators.problem.matching import counted_for
 from poststrat.estimators.problem.states import FrameStates
 from poststrat.estimators.results.estimates import CATEGORY, Estimates
 from poststrat.estimators.results.export import as_inference_data, write_draws
@@ -50,6 +52,13 @@ class Model:
         inference = "maximum likelihood" if self._is_ml else "posterior"
         name = self._model.formula.outcome
         return f"{self.family} model of {name} ({inference}, {self.respondents:,} respondents)"
+
+    @property
+    def _units(self) -> str:
+        """A fractional logit's effects would be taken for the outcome's units, so it says."""
+        if isinstance(fitted := self._model.fitted, FittedFraction):
+            return "logits of the range from {:g} to {:g}".format(*fitted.ends)
+        return ""
 
     def _overview(self) -> pd.DataFrame:
         if not self._is_ml:
@@ -103,13 +112,14 @@ class Model:
         return self._points(_named(summaries.deviations))
 
     def summary(self, level: float | None = None) -> pd.DataFrame:
-        """Summarise the fixed effects, standard deviations and correlations, in the survey's units.
+        """Summarise the fixed effects, standard deviations and correlations.
 
         Args:
             level: Of the intervals; by default, the one that it was fitted with.
 
         Returns:
-            The columns `term`, `estimate`, `sd`, `lower` and `upper`.
+            The columns `term`, `estimate`, `sd`, `lower` and `upper`, with slopes for each column's
+            own units. If a number was fitted on the logit of its range, `units` says so.
 
         Example:
             >>> model.summary(level=0.95)
@@ -153,7 +163,7 @@ class Model:
         Example:
             >>> model.predict(pd.DataFrame({"state": ["A1"], "income": [0.5], "race": ["black"]}))
         """
-        rows = self._model.with_regions(with_days(rows, self._model.formula.times, "frame"))
+        rows = self._model.additions.to_rows(with_days(rows, self._model.formula.times, "frame"))
         record = Record.of(self._model.response, self._level(level))
         predictions = self._model.predictions(rows, as_list(nuisance), as_list(cluster))
         cell, width = predictions.cell_of_row, len(record.categories or [None])
@@ -186,7 +196,7 @@ class Model:
 
         Args:
             frame: A row for each cell of the population, with its number of people in `n`.
-            by: The columns whose groups to estimate; by default, the whole frame.
+            by: The columns whose groups to estimate, at each `time`; by default, the whole frame.
             nuisance: Columns, such as the firm, whose effects are house effects.
             cluster: Columns of sampling clusters, whose effects are averaged over.
             partial: Whether the frame may cover only part of what the survey does.
@@ -219,7 +229,12 @@ class Model:
             >>> model.poststratify_draws(frame, by="state").probability(above=0.5)
         """
         model, firms, clusters = self._model, as_list(nuisance), as_list(cluster)
-        frame = model.with_regions(with_days(frame, model.formula.times, "frame"))
+        spec, by = model.spec, as_list([*as_list(by), *model.spec.time])
+        require(frame, [], "frame")
+        if spec.count in frame:
+            frame = counted_for(frame, spec.changed(by=[*(spec.by or []), *by]))
+        frame = with_days(model.additions.to_frame(frame), model.formula.times, "frame")
+        states = spec.states if states is None else states
         shared = [name for name in model.formula.predictors if name in frame]
         whole = FrameStates(frame, next((x for x in reversed(us_levels()) if x in shared), "state"))
         if chosen := whole.chosen(states, model.response.rows[model.formula.predictors], clusters):
@@ -339,7 +354,8 @@ class Model:
         else:
             draws = np.empty((len(keys), 0))
         estimate = None if point is None else point[:, 0]
-        return summary_table(keys, draws, self._level(level), estimate)
+        table = summary_table(keys, draws, self._level(level), estimate)
+        return table.assign(units=self._units) if self._units else table
 
 
 def _named(values_of: Callable[[Fit, Draws], summaries.Named]) -> _Part:

@@ -16,6 +16,7 @@ import pandas as pd
 from poststrat.core.columns import factor
 from poststrat.core.errors import DataError
 from poststrat.estimators.methods import areas, fitted
+from poststrat.estimators.models.additions import FrameAdditions
 from poststrat.estimators.models.solution import Solution
 from poststrat.estimators.problem.problem import Problem
 from poststrat.estimators.results.record import Inputs
@@ -41,6 +42,7 @@ _PARTS = {
     kind.__name__: kind
     for kind in [
         *(Solution, Inputs, Draws, Formula, Term, Fractional, Response, Choice, Split, Neighbours),
+        FrameAdditions,
         *(x for y in (areas, fitted, unseen, distributions, mixtures) for x in vars(y).values()),
     ]
     if isinstance(kind, type) and is_dataclass(kind)

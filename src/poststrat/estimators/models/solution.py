@@ -8,11 +8,10 @@ import pandas as pd
 from poststrat.core.columns import Floats
 from poststrat.core.errors import ConfigError
 from poststrat.core.levels import spelled_like
-from poststrat.estimators.methods.areas import Lookup
 from poststrat.estimators.methods.dispatch import fit_method, net_weights
 from poststrat.estimators.methods.fitted import Fitted, Target
+from poststrat.estimators.models.additions import FrameAdditions
 from poststrat.estimators.problem.problem import Problem
-from poststrat.estimators.results.groups import Groups
 from poststrat.estimators.results.poststratification import Predictions
 from poststrat.estimators.results.record import Inputs
 from poststrat.estimators.spec import TABLES, Spec, as_list
@@ -32,17 +31,12 @@ class Solution:
     neighbours: Neighbours | None
     omitted: list[str]  # the firms and clusters, which no frame has
     clusters: list[str]
-    regions: Lookup | None  # of the areas, since a frame may leave them unsaid
+    additions: FrameAdditions
     fitted: Fitted
 
     @classmethod
     def of(cls, problem: Problem) -> "Solution":
         spec, weighted = problem.spec, net_weights(problem, problem.response)
-        regions = None
-        if names := [x for x in spec.region if x in problem.columns]:
-            areas = Groups(problem.frame, [problem.recorded, *names], 0).keys
-            if not areas[problem.recorded].duplicated().any():
-                regions = Lookup(areas[[problem.recorded]], areas[names])
         return cls(
             spec.changed(**dict.fromkeys([*TABLES, "learners"])),
             problem.formula,
@@ -52,7 +46,7 @@ class Solution:
             problem.neighbours,
             problem.sample_only,
             problem.clusters,
-            regions,
+            FrameAdditions.of(problem),
             fit_method(problem, weighted),
         )
 
@@ -64,14 +58,6 @@ class Solution:
                 "use mrp or auto."
             )
         return self.fitted.fits
-
-    def with_regions(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Add the regions that the fit gave the areas, if the table lacks them."""
-        if self.regions is None or set(self.regions.values) <= set(table):
-            return table
-        return self.regions.added_to(spelled_like(table, self.regions.keys, "frame")).assign(
-            **table
-        )
 
     def predictions(
         self,

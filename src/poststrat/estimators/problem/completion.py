@@ -10,6 +10,7 @@ from poststrat.core.errors import DataError
 from poststrat.core.vocabulary import us_states
 from poststrat.estimators.components import Tables
 from poststrat.estimators.methods.catalogue import DIRECT
+from poststrat.estimators.methods.terms import terms_of
 from poststrat.estimators.problem.matching import in_frame_terms
 from poststrat.estimators.problem.states import FEWEST_US_STATES
 from poststrat.estimators.spec import as_list, one
@@ -31,7 +32,8 @@ def completed(tables: Tables) -> tuple[Tables, list[str]]:
         spec = spec.changed(area=levels[first], region=levels[first + 1 :])
         survey = survey.drop(columns=levels[:first], errors="ignore")
     tables = _with_regions(Tables(spec, survey, frame))
-    for names in tables.spec.roles.values():
+    in_terms = [x for text in spec.terms for term in terms_of(spec, text) for x in term.columns]
+    for names in [*tables.spec.roles.values(), in_terms]:
         # A column that is misspelled is an error even where the method would not read it.
         absent = [x for x in names if x not in tables.frame and x not in tables.survey]
         is_of_areas = names in (spec.context, spec.coordinates, spec.region)
