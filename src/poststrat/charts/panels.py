@@ -6,14 +6,7 @@ A row has its `estimate`, and may have `lower` and `upper`.
 import pandas as pd
 
 from poststrat.charts.drawing import filled
-from poststrat.charts.specs import (
-    BLUE,
-    CONFIG,
-    GREY,
-    Spec,
-    amount,
-    colour_and_shape,
-)
+from poststrat.charts.specs import BLUE, CONFIG, GREY, Spec, amount, colour_and_shape
 
 _POINT = {"type": "point", "filled": True, "opacity": 1, "size": 36}
 _LINE = {"color": GREY, "strokeWidth": 0.8}

@@ -7,10 +7,7 @@ import pandas as pd
 from poststrat.core.errors import DataError, listing
 from poststrat.core.levels import district_seat, level_key
 from poststrat.frames.us.lines import counties_on_other_lines, current_county_code
-from poststrat.frames.us.registry import (
-    postal_by_fips,
-    us_level,
-)
+from poststrat.frames.us.registry import postal_by_fips, us_level
 from poststrat.surveys.blocks import LocalAreas
 from poststrat.surveys.codes import Code, show
 from poststrat.surveys.decoder import Decoder

@@ -9,13 +9,7 @@ from typing import Any
 from poststrat.analysis.planning.public_tables import path_of
 from poststrat.analysis.planning.scope import Scope
 from poststrat.analysis.sampling import Sampling
-from poststrat.analysis.settings import (
-    BORDERS,
-    ELECTIONS,
-    OUTLINES,
-    Estimation,
-    Known,
-)
+from poststrat.analysis.settings import BORDERS, ELECTIONS, OUTLINES, Estimation, Known
 from poststrat.core.errors import ConfigError, listing
 from poststrat.core.strata import load_schemes
 from poststrat.core.vocabulary import shipped_levels

@@ -6,9 +6,7 @@ from typing import Any
 
 from poststrat.analysis.planning.frames import FRAME, KEYED
 from poststrat.analysis.planning.public_tables import path_of
-from poststrat.analysis.settings import (
-    Estimation,
-)
+from poststrat.analysis.settings import Estimation
 from poststrat.core.vocabulary import shipped_levels
 from poststrat.frames.us.registry import divides_states, us_level, us_levels
 from poststrat.frames.us.requests import (

@@ -4,10 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from poststrat.core.columns import (
-    factorized,
-    require,
-)
+from poststrat.core.columns import factorized, require
 from poststrat.estimators.components import Component, Tables
 from poststrat.estimators.methods.terms import terms_of
 from poststrat.estimators.problem.design import Design

@@ -5,14 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import (
-    amounts,
-    distinct,
-    factor,
-    numbers,
-    require,
-    totals,
-)
+from poststrat.core.columns import amounts, distinct, factor, numbers, require, totals
 from poststrat.estimators.components import Component
 from poststrat.estimators.methods.builder import ModelBuilder
 from poststrat.estimators.problem.design import Design

@@ -5,14 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import (
-    amounts,
-    as_numbers,
-    factor,
-    numbers,
-    require,
-    totals,
-)
+from poststrat.core.columns import amounts, as_numbers, factor, numbers, require, totals
 from poststrat.core.errors import DataError, listing
 from poststrat.estimators.components import Component, Tables
 from poststrat.estimators.methods.terms import terms_of

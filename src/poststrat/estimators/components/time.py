@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from poststrat.core.columns import (
-    numbers,
-)
+from poststrat.core.columns import numbers
 from poststrat.core.limits import MOST_CELLS, refuse_over
 from poststrat.core.missing_codes import refuse_missing_codes
 from poststrat.estimators.components import Component, Tables

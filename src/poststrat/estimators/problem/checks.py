@@ -7,10 +7,7 @@ import pandas as pd
 from poststrat.core.columns import require
 from poststrat.core.counts import people_counts
 from poststrat.estimators.problem.design import Design
-from poststrat.estimators.problem.matching import (
-    NOT_IN_FRAME,
-    refuse_unmodelled_groups,
-)
+from poststrat.estimators.problem.matching import NOT_IN_FRAME, refuse_unmodelled_groups
 from poststrat.estimators.problem.unsampled import unsampled_levels
 from poststrat.estimators.spec import one
 from poststrat.frames.double_counting import refuse_double_counting

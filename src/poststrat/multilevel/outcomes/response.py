@@ -11,11 +11,7 @@ from scipy.special import gammaln
 
 from poststrat.core.columns import Floats, Ints, amounts, numbers, require
 from poststrat.core.errors import ConfigError, DataError
-from poststrat.core.missing_codes import (
-    is_short_scale,
-    likely_answer_codes,
-    written,
-)
+from poststrat.core.missing_codes import is_short_scale, likely_answer_codes, written
 from poststrat.multilevel.families import BINOMIAL, GAUSSIAN, Family
 from poststrat.multilevel.formula.parsing import Formula
 
