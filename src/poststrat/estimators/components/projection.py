@@ -12,7 +12,7 @@ from poststrat.estimators.problem.design import Design
 from poststrat.estimators.problem.problem import Problem
 from poststrat.estimators.spec import Spec
 from poststrat.multilevel.prediction.cells import require_levels
-from poststrat.multilevel.prediction.unseen import Unrecorded
+from poststrat.multilevel.prediction.unseen import Error, Unrecorded
 
 # Counties differ within a state somewhat more than states do, given the same model.
 UNRECORDED_RATIO, LEAST_UNRECORDED_SD = 1.3, 0.15
@@ -53,6 +53,10 @@ class Projection(Component):
         if problem.history is None:
             where = problem.area, problem.recorded, problem.unrecorded_groups
             model.unseen.append(Unrecorded(*where, least, UNRECORDED_RATIO, problem.levels))
+        # Each area also changes in its own way, which the poll shows no more than its level.
+        places = [problem.area, *problem.unrecorded_groups]
+        sd = model.usual.over_time * least / len(places) ** 0.5
+        model.unseen += [Error((x, time), sd) for x in places for time in problem.spec.time]
 
     def sentence(self, problem: Problem) -> str:
         return (
