@@ -1,4 +1,11 @@
-from poststrat.analysis.planning.frames import FRAME, OWN_FRAME, PLACES, all_frames, own_frames, plain_places
+from poststrat.analysis.planning.frames import (
+    FRAME,
+    OWN_FRAME,
+    PLACES,
+    all_frames,
+    own_frames,
+    plain_places,
+)
 from poststrat.frames.us.assumptions import SOURCES as FRAME_SOURCES
 from poststrat.layout import SOURCES
 
