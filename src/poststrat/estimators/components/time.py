@@ -2,12 +2,21 @@
 
 from collections.abc import Sequence
 
+import pandas as pd
+
 from poststrat.core.columns import numbers
 from poststrat.core.limits import MOST_CELLS, refuse_over
 from poststrat.core.missing_codes import refuse_missing_codes
 from poststrat.estimators.components import Component, Tables
 from poststrat.estimators.problem.design import Design
 from poststrat.multilevel.formula.terms import Term
+
+
+def at_each_time(frame: pd.DataFrame, times: pd.DataFrame) -> pd.DataFrame:
+    """Repeat a frame for each row of `times`, which has one column."""
+    advice = f"Give the frame a column {times.columns[0]!r} with the times that you want."
+    refuse_over(len(times) * len(frame), MOST_CELLS, "The frame of all times", "rows", advice)
+    return frame.merge(times, how="cross")
 
 
 class Time(Component):
@@ -21,10 +30,7 @@ class Time(Component):
             refuse_missing_codes(numbers(survey, name, "survey", gaps=True), name, "survey")
         if name in frame.columns:
             return tables
-        times = survey[[name]].dropna().drop_duplicates()
-        advice = f"Give the frame a column {name!r} with the times that you want."
-        refuse_over(len(times) * len(frame), MOST_CELLS, "The frame of all times", "rows", advice)
-        return Tables(spec, survey, frame.merge(times, how="cross"))
+        return Tables(spec, survey, at_each_time(frame, survey[[name]].dropna().drop_duplicates()))
 
     def terms(self, design: Design, earlier: Sequence[Term]) -> list[Term]:
         """Return terms that let every effect drift, as approval does with a new president.

@@ -7,6 +7,7 @@ import pandas as pd
 from poststrat.core.columns import amounts, levels_present
 from poststrat.core.levels import spelled_like
 from poststrat.estimators.components.recalled import YES, sides_of
+from poststrat.estimators.components.time import at_each_time
 from poststrat.estimators.methods.areas import Lookup
 from poststrat.estimators.problem.problem import Problem
 from poststrat.estimators.results.groups import Groups
@@ -49,7 +50,7 @@ class FrameAdditions:
             parts = [frame.assign(**{name: x, "n": people * shares[x]}) for x in lookup.values]
             frame = pd.concat(parts, ignore_index=True)
         if self.times is not None and self.times.columns[0] not in frame:
-            frame = frame.merge(self.times, how="cross")
+            frame = at_each_time(frame, self.times)
         return self.to_rows(frame)
 
 

@@ -76,10 +76,9 @@ class Solution:
             table = spelled_like(table, areas, "frame")
         omitted = as_list([*self.omitted, *firms, *clusters])
         target = Target(table, omitted, [*self.clusters, *clusters], people, names, partial)
-        predictions = fitted.predict(target)
         if self.spec.formula and omitted and self.spec.weights and not self.spec.as_published:
             # Which columns are clusters and firms bears on the weights, and is known only now.
             spec = self.spec.changed(cluster=[*clusters], nuisance=[*firms])
             parts = self.response.rows, self.response, self.inputs, self.neighbours
-            return Solution.of(Problem(spec, pd.DataFrame(), (), *parts)).fitted.predict(target)
-        return predictions
+            fitted = Solution.of(Problem(spec, pd.DataFrame(), (), *parts)).fitted
+        return fitted.predict(target)
