@@ -13,13 +13,15 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import combinations, product
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
-from scenarios import Scenario, World
+from scenarios import DEMOGRAPHICS, Scenario, World
 from scipy import stats
 
 import poststrat
+from poststrat.estimators.problem import placing
 
 # For each level, what it changes in the scenario or, in capitals, in the call. The first is usual.
 FACTORS = {
@@ -47,19 +49,29 @@ FACTORS = {
         "market": {"BY": ["market"], "market_sd": 0.2},
     },
     "waves": {"1": {}, "3": {"waves": 3}, "24": {"waves": 24}},
-    "weights": {"none": {}, "informative": {"trait_odds": 3}, "by_area": {"equal_areas": True}},
+    "weights": {
+        "none": {},
+        "informative": {"trait_odds": 3},
+        "by_area": {"equal_areas": True},
+        "raked": {"trait_odds": 2, "response_of_young": 0.4, "RAKED": True},
+    },
     "clusters": {"no": {}, "yes": {"cluster_size": 10, "cluster_sd": 0.4}},
     "firms": {"1": {}, "4": {"FIRMS": [0.55, 0.25, 0.15, 0.05], "house_sd": 0.15}},
     "history": {"no": {}, "yes": {"change_sd": 0.1}},
-    "projected": {"no": {}, "yes": {"is_projected": True}},
+    "placed": {"area": {}, "projected": {"is_projected": True}, "zip": {"has_zip_codes": True}},
+    "frame": {"whole": {}, "margins": {"MARGINS": True}},
     "party": {"no": {}, "yes": {"has_party": True}},
     "treatment": {"no": {}, "yes": {"effect": 0.4}},
     "poll_error": {"none": {}, "default": {"POLL_ERROR": None}, "stated": {"poll_error": 0.02}},
+    "regress": {"no": {}, "yes": {"REGRESS": True}},
 }
 # Pairs that have no meaning, or that poststrat does not offer.
 EXCLUDED = [
     # It is each group's own mean, with no model to correct a sample or to reach past it.
-    ("method=direct", "waves=3 waves=24 firms=4 projected=yes poll_error=stated weights=by_area"),
+    ("method=direct", "waves=3 waves=24 firms=4 poll_error=stated weights=by_area"),
+    ("method=direct", "placed=projected"),
+    # A regression needs a posterior for each of many areas.
+    ("regress=yes", "method=direct by=nation by=race"),
     # Many waves of so many areas are too slow for the grid, or past the limits.
     ("waves=24", "areas=400 areas=3000"),
     # A history sets priors.
@@ -70,6 +82,7 @@ EXCLUDED = [
 LEAST_COVERAGE, MOST_RELATIVE_ERROR = 0.8, 1.1
 FALSE_ALARMS = 0.01  # the chance that noise fails a kind of interval that is just at its limit
 FEWEST_RUNS, ENOUGH_RESPONDENTS = 3, 100_000  # a poll so large, and so slow, may pass in one run
+POLICIES, SHARES = 2, ["zip", "state", "share"]
 
 
 def words(case: dict[str, str]) -> list[str]:
@@ -128,7 +141,21 @@ def one_run(case: dict[str, str], seed: int, draws: int) -> dict[str, float]:
     firms = tuple(round(changes["size"] * share) for share in call.pop("firms", []))
     world = World(Scenario(**changes, firms=firms), seed)
     by = [*call["by"], *["year"] * (world.scenario.waves > 1)]
-    estimate = partial(poststrat.estimate_draws, world.survey, world.frame, draws=draws, seed=seed)
+    is_raked, from_margins, regresses = (
+        call.pop(x, False) for x in ("raked", "margins", "regress")
+    )
+    survey, frame = world.survey, world.frame
+    if is_raked:
+        raked = poststrat.survey_weights(survey, world.census, DEMOGRAPHICS, weights="weight")
+        survey = survey.assign(weight=raked)
+    if from_margins:
+        frame = poststrat.build_frame(world.margins(), survey=survey, area="state")
+
+    def estimate(**options: object) -> poststrat.Estimates:
+        # The country's own ZIP codes stand in for those of the US.
+        with patch.object(placing, "load_shares", lambda *_: world.zip_codes[SHARES]):
+            return poststrat.estimate_draws(survey, frame, draws=draws, seed=seed, **options)
+
     history = world.history() if world.scenario.change_sd else {}
     result = estimate(**world.roles | call | history)
     table = world.scored(result.table, by)
@@ -144,10 +171,26 @@ def one_run(case: dict[str, str], seed: int, draws: int) -> dict[str, float]:
             gaps = result.contrast({name: last}, {name: first})
             is_covered = (gaps["lower"] <= change) & (change <= gaps["upper"])
             found[kind] = is_covered[gaps["lower"].notna()].mean()
+    if regresses:
+        found["slope"] = slope_coverage(result, table, seed)
     if call["method"] == "auto":
         plain = estimate(**world.roles | call | {"method": "mrp"}).table
         found["mrp's error"] = world.scored(plain, by)["error"].abs().mean()
     return found
+
+
+def slope_coverage(result: poststrat.Estimates, scored: pd.DataFrame, seed: int) -> float:
+    """Regress a few policies, which rise by one with each SD of true opinion, on the estimates."""
+    if "category" in scored:
+        first = scored["category"].iloc[0]
+        result, scored = result.share([first]), scored[scored["category"] == first]
+    truth, rng = scored["estimate"] - scored["error"], np.random.default_rng([seed, 2])
+    covered = []
+    for _ in range(POLICIES):
+        areas = scored[result.keys.columns].assign(policy=rng.normal(truth / truth.std(), 0.7))
+        slope = result.regress("policy ~ estimate", areas).set_index("term").loc["estimate"]
+        covered.append(slope["lower"] <= 1 / truth.std() <= slope["upper"])
+    return float(np.mean(covered))
 
 
 @dataclass

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -43,6 +44,7 @@ ITEMS = {
 }
 TRAIT_SD, SKIPPED = 1.5, 0.15
 FIRST_YEAR, EARLIER_YEARS = 2020, 4
+FIRST_ZIP_CODE, SPLIT = 10_000, 0.3  # This share of each area's people have a code that is split.
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,8 @@ class Scenario:
     waves: int = 1  # which share the interviews; the young answer each more readily than the last
     change_sd: float = 0.0  # of each area between elections; with it, there is a history
     is_projected: bool = False  # whether the poll records only each area's province
+    has_zip_codes: bool = False  # whether it records only a ZIP code, which may lie in two areas
+    response_of_young: float = 1.0  # how much likelier they are to answer; no weight undoes it
     effect: float = 0.0  # of a treatment, which half get; it varies by race, covariate and area
     poll_error: float = 0.0  # of each wave in the nation, as a share; areas have errors too
 
@@ -103,8 +107,9 @@ class World:
             "weights": "weight",
             "nuisance": "firm",
             "time": "year",
+            "treatment": "arm",
+            "zip": "zip",
         }
-        design["treatment"] = "arm"
         return {
             "outcome": list(ITEMS) if scenario.answer == "items" else "y",
             "poll_error": scenario.poll_error,
@@ -134,6 +139,27 @@ class World:
             table = table if means.shape[1] > 1 else table.drop(columns="category")
             tables.append(table.assign(year=FIRST_YEAR - back))
         return {"history": pd.concat(tables), "year": FIRST_YEAR}
+
+    def margins(self) -> list[pd.DataFrame]:
+        """Return each area's people by one variable at a time, as a census would publish them."""
+        areas = ["state", "province", "region", "market", "x"]
+        return [self.census.groupby([*areas, x], as_index=False)["n"].sum() for x in VARIABLES]
+
+    @property
+    def census(self) -> pd.DataFrame:
+        return self.frame[self._wave == 0].drop(columns="year", errors="ignore")
+
+    @cached_property
+    def zip_codes(self) -> pd.DataFrame:
+        """Each area has a code of its own, and shares one with each neighbour on a ring."""
+        areas = self.census.groupby(["province", "state"], as_index=False)["n"].sum()
+        place, count = np.arange(len(areas)), len(areas)
+        parts = [(place, 1 - SPLIT), *((count + (place + x) % count, SPLIT / 2) for x in (0, 1))]
+        table = pd.concat(areas.assign(zip=FIRST_ZIP_CODE + x, of_area=part) for x, part in parts)
+        table = table.sort_values(["state", "zip"], ignore_index=True)
+        people = table["n"] * table["of_area"]
+        share = people / people.groupby(table["zip"]).transform("sum")
+        return table.assign(zip=table["zip"].astype("str"), share=share)
 
     def _minor_parties(self) -> Floats:
         """Return the areas' logits of a third party, a regional one, and any new one."""
@@ -285,8 +311,12 @@ class World:
             location += errors[level[cell]]
         is_treated = self._extras.random(len(psu)) < 0.5 if scenario.effect else False
         location += is_treated * self._effect[cell]
-        unasked = ["n", *(["state", "market", "x"] if scenario.is_projected else [])]
-        survey = self.frame.drop(columns=unasked).iloc[cell].reset_index(drop=True)
+        survey = self.frame.drop(columns="n").iloc[cell].reset_index(drop=True)
+        if scenario.is_projected:
+            survey = survey.drop(columns=["state", "market", "x"])
+        if scenario.has_zip_codes:
+            survey = survey.drop(columns=["state", "province", "region", "market", "x"])
+            survey["zip"] = self._zip_codes_of(self._area[cell], psu)
         survey["y"] = self._answers(location, cell, noise)
         if scenario.effect:
             survey["arm"] = np.where(is_treated, "treated", "control")
@@ -300,10 +330,17 @@ class World:
             survey["firm"] = np.char.mod("firm %d", firm)
         return survey
 
+    def _zip_codes_of(self, area: Ints, psu: Ints) -> np.ndarray:
+        """A cluster lies in one code."""
+        codes, shares = (self.zip_codes[x].to_numpy().reshape(-1, 3) for x in ("zip", "of_area"))
+        point = self._extras.random(psu[-1] + 1)[psu, None]
+        return np.asarray(codes[area, (shares.cumsum(axis=1)[area] > point).argmax(axis=1)])
+
     def _cells(self, psu: Ints) -> tuple[Ints, Floats]:
         """Draw respondents' cells and weights. A cluster lies in one stratum of one area."""
         rng, scenario, strata = self._rng, self.scenario, len(VARIABLES["stratum"])
-        readiness = np.where(self._codes[2] == 0, 2.0 ** (self._step * self._wave), 1)
+        of_young = scenario.response_of_young * 2.0 ** (self._step * self._wave)
+        readiness = np.where(self._codes[2] == 0, of_young, 1)
         people = (self.frame["n"].to_numpy() * readiness).reshape(*self._shape[:2], -1, strata)
         of_areas, clusters = people[0].sum(axis=(1, 2)), int(psu[-1]) + 1
         area = rng.choice(scenario.areas, clusters, p=of_areas / of_areas.sum())

@@ -91,7 +91,8 @@ def allotted(
     The draw is systematic, so that each area gets its share of a unit to within one respondent.
     It follows the respondents' `traits`, and not the order of their rows.
     """
-    shares = shares[shares.iloc[:, 0].isin(units)].reset_index(drop=True)
+    shares = shares[shares.iloc[:, 0].isin(units)]
+    shares = shares.sort_values(shares.columns[0], kind="stable", ignore_index=True)
     of_row, names = pd.factorize(shares.iloc[:, 0], sort=True)
     unit = pd.Index(names).get_indexer(pd.Index(units))
     order = np.lexsort([*(x for _, column in traits.items() for x in _ranks(column)), unit])
