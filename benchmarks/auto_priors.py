@@ -10,7 +10,7 @@ from unittest.mock import patch
 import pandas as pd
 
 import poststrat
-from poststrat.analysis.planning.plan import ELECTION_RESULTS, STATE_CONTEXT
+from poststrat.analysis.folder import ELECTION_RESULTS, STATE_CONTEXT
 from poststrat.analysis.sampling import Sampling
 from poststrat.estimators.components.history import forecast
 from poststrat.estimators.methods.defaults import usual_priors

@@ -9,7 +9,7 @@ from itertools import combinations
 import pandas as pd
 
 import poststrat
-from poststrat.analysis.planning.plan import STATE_CONTEXT
+from poststrat.analysis.folder import STATE_CONTEXT
 from poststrat.studies.config import load_config
 from poststrat.studies.items import read_item
 from poststrat.surveys.recoded import Recoded

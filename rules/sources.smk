@@ -1,4 +1,4 @@
-from poststrat.analysis.planning.plan import ELECTION_RESULTS, STATE_CONTEXT
+from poststrat.analysis.folder import ELECTION_RESULTS, STATE_CONTEXT
 from poststrat.frames.us.registry import us_level
 from poststrat.layout import SOURCES
 

@@ -28,6 +28,8 @@ from poststrat.surveys.recipe import Recipe, load_recipe
 
 SURVEY = "results/surveys/{survey}.parquet"
 SURVEY_IN_SCHEME = "resources/surveys/{scheme}/{survey}.parquet"
+STATE_CONTEXT = "resources/tables/state_context.parquet"
+ELECTION_RESULTS = "resources/tables/election_results.parquet"
 
 IsMade = Callable[[str | Path], bool]  # whether the workflow writes a file
 

@@ -6,10 +6,9 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from poststrat.analysis.folder import SURVEY, Folder
+from poststrat.analysis.folder import STATE_CONTEXT, SURVEY, Folder
 from poststrat.analysis.jobs import Job
 from poststrat.analysis.planning.frames import FrameChoice
-from poststrat.analysis.planning.plan import STATE_CONTEXT
 from poststrat.core.names import Columns, Name, Names
 from poststrat.core.settings import Settings
 

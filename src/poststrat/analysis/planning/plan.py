@@ -35,8 +35,6 @@ from poststrat.surveys.catalogue import meaning
 from poststrat.surveys.clean import Beside, CleanPoll, names_a_file
 from poststrat.surveys.coarsening import common_scheme, load_in_scheme
 
-STATE_CONTEXT = "resources/tables/state_context.parquet"
-ELECTION_RESULTS = "resources/tables/election_results.parquet"
 OF_STATE = "state_"
 _IN_WORDS = {"known": "known table", "neighbours": "table of neighbours"}
 

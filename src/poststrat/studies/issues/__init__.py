@@ -5,9 +5,8 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from poststrat.analysis.folder import SURVEY, Folder
+from poststrat.analysis.folder import STATE_CONTEXT, SURVEY, Folder
 from poststrat.analysis.jobs import Job
-from poststrat.analysis.planning.plan import STATE_CONTEXT
 from poststrat.core.errors import ConfigError, listing
 from poststrat.core.names import Columns, Name, Names
 from poststrat.core.settings import Settings

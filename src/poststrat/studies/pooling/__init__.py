@@ -4,9 +4,14 @@ from typing import Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
-from poststrat.analysis.folder import SURVEY, SURVEY_IN_SCHEME, Folder
+from poststrat.analysis.folder import (
+    ELECTION_RESULTS,
+    STATE_CONTEXT,
+    SURVEY,
+    SURVEY_IN_SCHEME,
+    Folder,
+)
 from poststrat.analysis.jobs import Job
-from poststrat.analysis.planning.plan import ELECTION_RESULTS, STATE_CONTEXT
 from poststrat.core.errors import ConfigError, listing
 from poststrat.core.names import Columns, Name, Names
 from poststrat.studies.gallup import wants_gallup

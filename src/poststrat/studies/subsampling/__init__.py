@@ -2,9 +2,8 @@
 
 from pydantic import Field, PositiveInt
 
-from poststrat.analysis.folder import Folder
+from poststrat.analysis.folder import STATE_CONTEXT, Folder
 from poststrat.analysis.jobs import Job
-from poststrat.analysis.planning.plan import STATE_CONTEXT
 from poststrat.core.names import Name
 from poststrat.studies.study import LargeSurvey, Study, item_fits
 

@@ -2,9 +2,8 @@
 
 from pydantic import Field, PositiveInt
 
-from poststrat.analysis.folder import SURVEY, Folder
+from poststrat.analysis.folder import STATE_CONTEXT, SURVEY, Folder
 from poststrat.analysis.jobs import Job
-from poststrat.analysis.planning.plan import STATE_CONTEXT
 from poststrat.core.names import Columns, Name, Names
 from poststrat.studies.study import Study
 
