@@ -253,11 +253,11 @@ tables:
 
   # The rest are in the reference.
   polls:
-    heading: Poll and sample
+    heading: Poll
     parts:
-      - row: "{survey}, {sample}"
+      - row: "{survey}"
         study: modern
-        where: {level: state}
+        where: {level: state, sample: whole}
         cells:
           <<: *modern
           With `recalled`: {method: auto_recalled}
@@ -292,7 +292,7 @@ tables:
           "`auto`": {method: auto}
           With `known`: {method: auto_calibrated}
           Coverage: {method: auto, measure: coverage}
-      - row: "Synthetic, `rho` {rho:g}, cluster SD {cluster_sd:g}"
+      - row: "Synthetic, `rho` {rho:g}"
         study: auto
         measure: exact_mae
         where: {data: synthetic}

@@ -18,6 +18,7 @@ PAGE = TOP / "docs/reference/config.md"
 LIMITS_PAGE = TOP / "docs/reference/checks.md"
 SHIPPED = [*STUDIES, "demo"]  # the sections that few users change
 LONGEST_DEFAULT = 60
+HEADER = ["Key", "Meaning", "Default"]
 
 
 def parts_of(annotation: object, path: str = "") -> Iterator[tuple[object, str]]:
@@ -40,21 +41,31 @@ def default_of(field: FieldInfo, shipped: Any) -> str:
     return f"`{text}`" if len(text) <= LONGEST_DEFAULT else "As shipped"
 
 
+def link(text: str, place: str) -> str:
+    return f"[`{text}`](#{place.replace('.', '').lower()})"
+
+
 def sections(
     model: type[BaseModel], path: str, shipped: dict[str, Any], seen: dict[type, str]
 ) -> Iterator[str]:
     """A table for a block of settings, and then for each new kind of block within it."""
+    title = "Every study" if model is Study else f"`{path}`" if path else "The top level"
+    yield f"### {title}"
+    if path in STUDIES:
+        yield f"Its target is `{STUDIES[path].target}`."
+    # A key that stands in an earlier table is not listed again.
+    earlier: list[Any] = [x for x in model.__mro__[1:] if x in seen or x is Study]
+    if earlier and earlier[0] is not Study:
+        yield f"It adds to the keys of {link(seen[earlier[0]], seen[earlier[0]])}."
+    listed = {*(earlier[0].model_fields if earlier else ()), *(() if path else SHIPPED)}
+    fields = {key: x for key, x in model.model_fields.items() if key not in listed}
+
     rows, within = [], []
-    fields = model.model_fields
-    if issubclass(model, Study) and model is not Study:
-        fields = {key: x for key, x in fields.items() if key not in Study.model_fields}
-    for key in sorted(fields, key=lambda x: (x in SHIPPED, not fields[x].is_required())):
-        field = fields[key]
-        own = f"{path}.{key}".lstrip(".")
-        about = field.description or (own in STUDIES and f"The study `{STUDIES[own].target}`.")
-        if not about:
+    for key in sorted(fields, key=lambda x: not fields[x].is_required()):
+        field, own = fields[key], f"{path}.{key}".lstrip(".")
+        if not field.description:
             raise SystemExit(f"Give {model.__name__}.{key} a Field(description=...).")
-        notes, default = [about], default_of(field, shipped.get(key))
+        name, notes, default = f"`{key}`", [field.description], default_of(field, shipped.get(key))
         for kind, place in parts_of(field.annotation, own):
             if get_origin(kind) is Literal and len(choices := get_args(kind)) > 1:
                 notes.append(f"One of {', '.join(f'`{x}`' for x in choices)}.")
@@ -62,23 +73,22 @@ def sections(
                 if kind not in seen:
                     seen[kind] = place
                     within.append((kind, place, shipped.get(key, {}) if place == own else {}))
-                notes.append(f"[Its keys](#{seen[kind].replace('.', '').lower()}).")
+                name = link(key, seen[kind])
                 default = "As shipped" if shipped.get(key) else default * field.is_required()
-        rows.append([f"`{key}`", " ".join(notes), default])
-    title = "Every study" if model is Study else f"`{path}`" if path else "The top level"
-    yield f"### {title}\n\n{table(['Key', 'Meaning', 'Default'], rows)}"
+        rows.append([name, " ".join(notes), default])
+    # Where every value is shipped, the file that holds them gives the defaults.
+    columns = ["Key", "Meaning"] if (path and shipped) or model is Study else HEADER
+    yield table(columns, (row[: len(columns)] for row in rows))
     for block in within:
-        if block[1] not in SHIPPED:
-            yield from sections(*block, seen)
+        yield from sections(*block, seen)
 
 
 def page() -> str:
     defaults = WorkflowConfig.defaults()
-    seen: dict[type, str] = {}
+    models: dict[str, Any] = {x: WorkflowConfig.model_fields[x].annotation for x in SHIPPED}
+    seen: dict[type, str] = {model: name for name, model in models.items()}
     own = list(sections(WorkflowConfig, "", defaults, seen))
-    models = {place: kind for kind, place in seen.items()}
-    common = {key: {x: defaults[x].get(key) for x in STUDIES} for key in Study.model_fields}
-    studies = list(sections(Study, "", common, seen))
+    studies = list(sections(Study, "", {}, seen))
     studies += [x for name in SHIPPED for x in sections(models[name], name, defaults[name], seen)]
     return filled(PAGE, {"keys": "\n\n".join(own), "studies": "\n\n".join(studies)})
 

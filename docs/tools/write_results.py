@@ -43,16 +43,18 @@ def claims_table(claims: pd.DataFrame) -> str:
     kinds += claims["synthetic"].map({True: " (synthetic)", False: ""})
     found = (claims["measure"] + ": " + claims["ours"] + kinds).fillna("")
     columns = [claims["paper"], claims["claim"], claims["stated"].fillna(""), found]
-    judged = ("**" + claims["verdict"] + ".** " + claims["note"].fillna("")).str.strip()
+    notes = claims["note"].where(claims["ours"].notna())  # The page says why some have no figure.
+    judged = ("**" + claims["verdict"] + ".** " + notes.fillna("")).str.strip()
     rows = zip(*columns, claims["test"], judged, strict=True)
     return table(["Paper", "Claim", "Stated", "Found here", "Test", "Verdict"], rows)
 
 
 def comparisons_table(measured: pd.DataFrame) -> str:
-    """Give each comparison a row for each study, and a column for each kind of data."""
-    measured = measured.dropna(subset="ours")
+    """Give each comparison of errors a row for each study, and a column for each kind of data."""
+    measured = measured[~measured["measure"].str.startswith("coverage")].dropna(subset="ours")
     study = measured["source"].str.replace(r" \(.*", "", regex=True)
-    rows = measured.groupby(["claim", study, "measure"], sort=False)
+    measure = measured["measure"].str.removeprefix("change in ")
+    rows = measured.groupby(["claim", study, measure], sort=False)
     lines = (
         [*keys, *("; ".join(group.loc[group["data"] == x, "ours"]) for x in DATA)]
         for keys, group in rows
@@ -64,7 +66,6 @@ def report_parts(report: dict[str, pd.DataFrame]) -> dict[str, str]:
     about, claims = report["about"], report["claims"]
     return {
         "versions": f"The run used {about['versions'].item()}.",
-        "skipped": about["skipped"].item().replace(":\n", ":\n\n", 1) or "Nothing was skipped.",
         "tally": tally(claims, "the papers' "),
         "claims": claims_table(claims),
         "comparisons": comparisons_table(report["auto_targets"]),

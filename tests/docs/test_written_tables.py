@@ -8,6 +8,7 @@ from write_results import LAYOUT, PAGES
 
 from poststrat.launch import targets
 from poststrat.layout import WORKFLOW_DIR
+from poststrat.studies.config import WorkflowConfig
 from poststrat.studies.registry import STUDIES
 from poststrat.surveys.recipe import Recipe
 
@@ -17,6 +18,15 @@ def test_the_config_reference_is_up_to_date():
     assert page == write_config.PAGE.read_text(), "Run `make reference`."
     assert re.search(r"\| `draws` \| The joint draws.* \| `4000` \|", page)
     assert re.search(r"\| `inference` \|.*One of `posterior`, `ml`\. \| `posterior` \|", page)
+
+
+def test_each_key_of_the_config_is_explained():
+    page, kinds = write_config.PAGE.read_text(), [WorkflowConfig]
+    for kind in kinds:
+        for key, field in kind.model_fields.items():
+            assert f"`{key}`" in page
+            parts = (part for part, _ in write_config.parts_of(field.annotation))
+            kinds += [x for x in parts if hasattr(x, "model_fields")]
 
 
 def test_the_table_of_limits_is_up_to_date():
