@@ -5,12 +5,14 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from poststrat import fit
+from benchmarks.scenarios import Scenario, World
+from poststrat import estimate_draws, fit
 from poststrat.multilevel.inference import importance
 from poststrat.multilevel.inference.anchors import ConditionalPosterior, crossed_variances
 from poststrat.multilevel.inference.proposal import TAIL_DEGREES, Proposal, settle
 from poststrat.multilevel.prediction import cells as prediction
 from poststrat.multilevel.prediction import separable
+from poststrat.multilevel.prediction.frame_effects import FrameEffects
 
 TERMS = "x + (1|race) + (1|sex) + (1|region) + (1|state) + (1|stratum:state)"
 
@@ -84,3 +86,39 @@ def test_the_shortcuts_of_large_frames_change_no_printed_digit(poll, monkeypatch
     monkeypatch.setattr(separable, "NODE_COST", 0)
     by_nodes = model.poststratify_draws(frame, ["state", "sex"]).draws
     assert 0 < np.abs(by_nodes - single).max() < 1e-5
+
+
+@pytest.mark.parametrize("by_nodes", [False, True])
+@pytest.mark.parametrize(
+    ("scenario", "method"),
+    [
+        ({}, {"method": "auto"}),
+        ({"waves": 3}, {"method": "auto"}),
+        ({"answer": "ordered"}, {"method": "mrp", "inference": "ml"}),
+        ({}, {"method": "srp", "learners": ["lasso"]}),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:stratum goes unused")
+def test_draws_without_poll_error_come_from_the_same_pass(monkeypatch, scenario, method, by_nodes):
+    world = World(Scenario(size=400, areas=10, **scenario), 0)
+    if by_nodes:
+        monkeypatch.setattr(prediction, "MANY_VALUES", 0)
+        monkeypatch.setattr(separable, "PRODUCT_COST", 0)
+        monkeypatch.setattr(separable, "NODE_COST", 0)
+    look_ups, at = [], FrameEffects.at
+
+    def counted(effects, cells):
+        look_ups[-1] += 1
+        return at(effects, cells)
+
+    monkeypatch.setattr(FrameEffects, "at", counted)
+
+    def with_error(size):
+        look_ups.append(0)
+        options = world.roles | method | {"poll_error": size, "draws": 100}
+        return estimate_draws(world.survey, world.frame, **options)
+
+    alone, whole = with_error(0), with_error(0.03)
+    np.testing.assert_allclose(whole.sampling_draws, alone.draws, atol=1e-5)
+    assert whole.table["sd"].mean() > alone.table["sd"].mean()
+    assert look_ups[0] == look_ups[1]

@@ -40,7 +40,7 @@ class Target(NamedTuple):
     checked: Sequence[str] = ()  # the columns whose scale and levels must be the survey's
     is_partial: bool = True  # whether they may lack some of those levels
     are_respondents: bool = False  # whether they share in the poll's own errors
-    has_poll_error: bool = True  # whether the draws allow for those
+    versions: int = 1  # with two, the draws are followed by the same without those errors
 
 
 class Fitted:
@@ -61,13 +61,10 @@ class Fitted:
     def estimates(
         self, target: Target, response: Response, groups: Sequence[Groups], record: Record
     ) -> list[Estimates]:
-        """Poststratify, and again without the poll's own error if the record has any."""
-        results = poststratify(self.predict(target), response, groups, record)
-        if not (record.details.get("poll_error") and results[0].draws.size):
-            return results
-        alone = self.predict(target._replace(has_poll_error=False))
-        pairs = zip(results, poststratify(alone, response, groups, record), strict=True)
-        return [replace(whole, sampling_draws=part.draws) for whole, part in pairs]
+        """Poststratify, both with and without the poll's own error if the record has any."""
+        versions = 2 if record.details.get("poll_error") else 1
+        predictions = self.predict(target._replace(versions=versions))
+        return poststratify(predictions, response, groups, record, versions)
 
     def details(self) -> dict[str, Any]:
         """Return what the method has to say of its fit, for the result's record."""
@@ -92,14 +89,13 @@ class FittedMultilevel(Fitted):
     def predict(self, target: Target, numeric: Sequence[str] = ()) -> CellPredictions:
         """Predict the target. For respondents, a cumulative logit predicts each scale point."""
         fit, unseen = self.fit, Unseen() if target.are_respondents else self.unseen
-        unseen = unseen if target.has_poll_error else unseen.without_poll_error()
         if target.are_respondents and fit.response.family.is_ordered:
             fit = copy(fit)
             fit.response = replace(fit.response, family=ORDINAL)
             vars(fit).pop("posterior", None)
         rows = self.derived.added_to(target.rows, target.are_respondents)
         options = target.omitted, target.clusters, numeric, target.people, unseen
-        predictions = CellPredictions(fit, rows, *options)
+        predictions = CellPredictions(fit, rows, *options, target.versions)
         predictions.require_match(target.checked, target.is_partial)
         return predictions
 

@@ -1,7 +1,7 @@
 """Poststratification turns predictions for cells into joint draws for groups."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -71,29 +71,38 @@ def _group_draws(predictions: Predictions, shares: Sequence[Shares]) -> list[Flo
 
 
 def poststratify(
-    predictions: Predictions, response: Response, groupings: Sequence[Groups], record: Record
+    predictions: Predictions,
+    response: Response,
+    groupings: Sequence[Groups],
+    record: Record,
+    versions: int,
 ) -> list[Estimates]:
-    """Return, for each grouping, its groups' draws and their summary."""
+    """Return, for each grouping, its groups' draws and their summary.
+
+    If the predictions have two `versions` of the draws, the second is for sampling error alone.
+    """
     shares = [cell_shares(predictions.cell_of_row, groups) for groups in groupings]
+    categories = len(record.categories or [None])
     with one_thread():
-        point, draws = predictions.plug_in(), _group_draws(predictions, shares)
+        point, means = predictions.plug_in(), _group_draws(predictions, shares)
         points = [None] * len(shares) if point is None else averaged(point, shares)
+        draws = [x.reshape(len(x), categories, versions, -1) for x in means]
         if draws[0].size and (ratios := count_ratios(groupings[0].frame)).size:
-            _add_doubt_about_counts(
-                draws, predictions, groupings, ratios, len(record.categories or [None])
-            )
+            _add_doubt_about_counts(draws, predictions, groupings, ratios)
 
     def finished(means: Floats, groups: Groups) -> Floats:
         # A linear model can predict past the ends of a scale, where no group's mean can lie.
         means.clip(*response.family.ends(response), out=means)
         means[groups.population == 0] = np.nan
-        return means.reshape(len(groups) * len(record.categories or [None]), -1)
+        return means.reshape(len(groups) * categories, -1)
 
     results = []
     for groups, values, estimate in zip(groupings, draws, points, strict=True):
         exact = {} if estimate is None else {"estimate": finished(estimate, groups)[:, 0]}
-        counts = groups.count_respondents(response)
-        result = groups.estimates(record, finished(values, groups), counts, **exact)
+        whole, *alone = np.split(finished(values, groups), versions, axis=1)
+        result = groups.estimates(record, whole, groups.count_respondents(response), **exact)
+        if alone and whole.size:
+            result = replace(result, sampling_draws=alone[0])
         table = around(result.table)
         if response.family.has_categories:
             # A logit never reaches zero, as a party that did not stand does. But no poll can tell
@@ -105,24 +114,19 @@ def poststratify(
 
 
 def _add_doubt_about_counts(
-    draws: list[Floats],
-    predictions: Predictions,
-    groupings: Sequence[Groups],
-    ratios: Floats,
-    categories: int,
+    draws: list[Floats], predictions: Predictions, groupings: Sequence[Groups], ratios: Floats
 ) -> None:
     """Move each draw as its groups would move under one of the frame's other possible counts."""
     of_row = np.concatenate([x for _, x in predictions.central()])[predictions.cell_of_row]
     for values, groups in zip(draws, groupings, strict=True):
-        moves = np.zeros((len(groups), categories, ratios.shape[1]))
+        moves = np.zeros((*values.shape[:2], ratios.shape[1]))
         for index, people in enumerate(groups.counts * ratio for ratio in ratios.T):
             sizes = np.bincount(groups.of_row, people, len(groups))[:, None]
             sums = sum_rows(people[:, None] * of_row, groups.of_row, len(groups))
             np.divide(sums, sizes, out=moves[..., index], where=sizes > 0)
-        moves = (moves - moves.mean(axis=2, keepdims=True)).take(
-            range(values.shape[1] // categories), axis=2, mode="wrap"
-        )
-        values += (moves - moves.mean(axis=2, keepdims=True)).reshape(values.shape)
+        moves -= moves.mean(axis=2, keepdims=True)
+        moves = moves.take(range(values.shape[-1]), axis=2, mode="wrap")
+        values += (moves - moves.mean(axis=2, keepdims=True))[:, :, None]
 
 
 def cell_shares(cell_of_row: Ints, groups: Groups) -> Shares:

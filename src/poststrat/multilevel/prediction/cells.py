@@ -45,6 +45,7 @@ class CellPredictions:
     Those are taken as firms, whose effects are house effects; or, if they are also `averaged`, as
     clusters, whose effects are integrated out. The frame's cells are also told apart by any further
     `numeric` columns. With its counts of `people`, no draw depends on a level's name.
+    With two `versions`, the draws are followed by the same without the poll's own errors.
     """
 
     def __init__(
@@ -56,6 +57,7 @@ class CellPredictions:
         numeric: Sequence[str] = (),
         people: Floats | None = None,
         unseen: Unseen | None = None,
+        versions: int = 1,
     ) -> None:
         self.fit, formula, self._unseen = fit, fit.formula, unseen or Unseen()
         for name in nuisance:
@@ -78,7 +80,7 @@ class CellPredictions:
             *dict.fromkeys([*factors, *(x for y in self._unseen.effects for x in y.columns)])
         ]
         self._step: Step | None = None
-        self._people = people
+        self._people, self._versions = people, versions
         self.cells = find_cells(frame, factors, dict.fromkeys([*slopes, *numeric]), "frame")
         self.cell_of_row = self.cells.of_row
         self._ranks = None if people is None else population_ranks(self.cells, people)
@@ -138,16 +140,17 @@ class CellPredictions:
         if CLUSTER_WEIGHT in fit.cells.numeric:
             error += cluster_weight_error(fit, self._averaged)
         shared = Table(*distinct([], self.cells.count), [lambda _: error[None]]), error.var()[None]
-        return self._predictor(fit, fit.draws, [shared, *self._unseen_effects(fit)])
+        unseen = [shared, *self._unseen_effects(fit)]
+        return self._predictor(fit, fit.draws, unseen, self._versions)
 
     def _unseen_effects(self, fit: Fit) -> Iterator[tuple[Table, Floats]]:
-        cells, counts = self.cells, self._people
+        if not self._unseen.effects:
+            return
+        cells, is_whole = self.cells, self._people is not None
+        counts = np.ones(len(cells.of_row)) if self._people is None else self._people
+        ranks = self._ranks or population_ranks(cells, counts)
+        frame = Population(cells, totals(cells.of_row, counts, cells.count), ranks, is_whole)
         for index, effect in enumerate(self._unseen.effects):
-            people = totals(
-                cells.of_row, np.ones(len(cells.of_row)) if counts is None else counts, cells.count
-            )
-            ranks = self._ranks or population_ranks(cells, np.ones(len(cells.of_row)))
-            frame = Population(cells, people, ranks, counts is not None)
             yield effect.drawn(frame, fit, [fit.seed, 6, index])
             if step := self._step:
                 table, variance = effect.drawn(frame, fit, [fit.seed, 7, index, step.index])
@@ -171,15 +174,21 @@ class CellPredictions:
         return np.concatenate([x[:, 0] for _, x in predictor.pieces(PIECE_VALUES, np.add)])
 
     def _predictor(
-        self, fit: Fit, values: Draws, unseen: Sequence[tuple[Table, Floats]] = ()
+        self,
+        fit: Fit,
+        values: Draws,
+        unseen: Sequence[tuple[Table, Floats]] = (),
+        versions: int = 1,
     ) -> tuple[Predictor, Floats]:
         """Return the predictor in the outcome's units, and its cuts. A share has one, at zero."""
         cells, loading = self.cells, self._step.loading if self._step else 1.0
-        scale = np.full(values.count, fit.likelihood.scale * loading)
+        scale = np.full((versions, values.count), fit.likelihood.scale * loading)
         if fit.response.family.is_logistic:
             scale *= flattening(loading**2 * values.variances(self._averaged).sum(axis=0))
             # The fit's own effects are already averages over these, which must move no estimate.
-            scale /= flattening(loading**2 * sum((x for _, x in unseen), np.zeros(1)))
+            for version, row in enumerate(scale):
+                variances = (x for table, x in unseen if not (version and table.of_poll))
+                row /= flattening(loading**2 * sum(variances, np.zeros(1)))
         shared = np.full(values.count, fit.likelihood.center / fit.likelihood.scale)
         shared += sum(x.mean(fit, values) for x in self.houses)
         tables = [Table(*distinct([], cells.count), [lambda _: shared[None]])]
@@ -189,8 +198,7 @@ class CellPredictions:
             kinds = cells.combinations(fit.formula.offsets)
             tables.append(Table(*kinds, [lambda some: offsets[some, None]]))
         for columns, names in fit.fixed.by_names():
-            source = partial(_fixed_part, fit, cells, columns, values.fixed[columns])
-            tables.append(Table(*cells.combinations(names), [source]))
+            tables.append(Table(*cells.combinations(names), fixed=columns.tolist()))
         for index in self.terms:
             term, effects = (
                 fit.formula.random[index],
@@ -202,11 +210,13 @@ class CellPredictions:
             tables.append(Table(*kinds, [effects.at]))
         dtype = np.float32 if cells.count * values.count > MANY_VALUES else np.float64
         cuts = values.cuts if len(values.cuts) else np.zeros((1, values.count))
-        return Predictor(merged(tables, values.count), scale.astype(dtype)), cuts * scale
+        fixed = partial(_fixed_part, fit, cells, values.fixed)
+        predictor = Predictor(merged(tables, values.count), fixed, scale.astype(dtype))
+        return predictor, cuts[:, None] * scale
 
     def pieces(self, predictor: Predictor, cuts: Floats) -> Pieces:
         """Yield predictions in runs of cells. With categories, the draws of each come in turn."""
-        response, length = self.fit.response, max(PIECE_VALUES // predictor.draws, 1)
+        response, length = self.fit.response, max(PIECE_VALUES // predictor.scale.size, 1)
         if not response.family.is_logistic:
             yield from predictor.pieces(length, np.add)
             return
@@ -216,7 +226,7 @@ class CellPredictions:
             """Turn logits into odds against, in place. Odds multiply, so no cell needs an exp."""
             np.exp(np.negative(logits.clip(-largest, largest, out=logits), out=logits), out=logits)
 
-        at_cuts = np.exp(cuts).astype(predictor.scale.dtype)
+        at_cuts = np.exp(cuts).astype(predictor.scale.dtype).reshape(len(cuts), -1)
         for cells, odds in predictor.pieces(length, np.multiply, odds_against):
             if response.family.is_ordered:
                 yield cells, response.reported(1 / (1 + odds[:, None] * at_cuts))
@@ -224,8 +234,8 @@ class CellPredictions:
                 yield cells, np.divide(1, np.add(odds, 1, out=odds), out=odds)
 
 
-def _fixed_part(fit: Fit, cells: Cells, columns: Ints, values: Floats, some: Ints) -> Floats:
-    return fit.fixed.matrix(cells.take(some))[:, columns] @ values
+def _fixed_part(fit: Fit, cells: Cells, values: Floats, some: Ints, columns: list[int]) -> Floats:
+    return fit.fixed.matrix(cells.take(some))[:, columns] @ values[columns]
 
 
 def require_one_scale(name: str, in_survey: Floats, in_frame: Floats, partial: bool) -> None:

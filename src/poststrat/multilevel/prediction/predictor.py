@@ -1,7 +1,7 @@
 """The linear predictor of a frame's cells is the sum of two or three look-up tables."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -19,17 +19,20 @@ class Table:
 
     codes: Ints  # each cell's row
     example: Ints  # a cell of each row
-    sources: list[Source]
+    sources: list[Source] = field(default_factory=list)
+    of_poll: list[Source] = field(default_factory=list)  # further ones, of the poll's own errors
+    fixed: list[int] = field(default_factory=list)  # columns, which one matrix product adds up
 
     @property
     def size(self) -> int:
         return len(self.example)
 
     def times(self, factor: float) -> "Table":
-        def scaled(cells: Ints) -> np.ndarray:
-            return np.asarray(factor * sum(source(cells) for source in self.sources))
+        def scaled(source: Source) -> Source:
+            return lambda cells: factor * source(cells)
 
-        return Table(self.codes, self.example, [scaled])
+        sources, of_poll = [*map(scaled, self.sources)], [*map(scaled, self.of_poll)]
+        return replace(self, sources=sources, of_poll=of_poll)
 
 
 def merged(tables: list[Table], draws: int) -> list[Table]:
@@ -38,10 +41,11 @@ def merged(tables: list[Table], draws: int) -> list[Table]:
     few = min(cells // 8, TABLE_VALUES // draws // 4)
     result: list[Table] = []
     for table in sorted(tables, key=lambda table: -table.size):
-        joined = (distinct([host.codes, table.codes], cells) for host in result)
-        for index, (codes, example) in enumerate(joined):
-            if len(example) <= max(result[index].size, few):
-                result[index] = Table(codes, example, result[index].sources + table.sources)
+        for index, host in enumerate(result):
+            codes, example = distinct([host.codes, table.codes], cells)
+            if len(example) <= max(host.size, few):
+                sources, of_poll = host.sources + table.sources, host.of_poll + table.of_poll
+                result[index] = Table(codes, example, sources, of_poll, host.fixed + table.fixed)
                 break
         else:
             result.append(table)
@@ -50,21 +54,30 @@ def merged(tables: list[Table], draws: int) -> list[Table]:
 
 @dataclass(frozen=True)
 class Predictor:
-    """The linear predictor is the sum of the tables, times a `scale` for each draw."""
+    """The linear predictor is the sum of the tables, times a `scale` for each version and draw.
+
+    A second version of the draws leaves out the poll's own errors, and shares all other work.
+    """
 
     tables: list[Table]
+    fixed: Callable[[Ints, list[int]], np.ndarray]  # from some cells and columns to their sum
     scale: np.ndarray
 
-    @property
-    def draws(self) -> int:
-        return len(self.scale)
-
     def values(self, table: Table, rows: Ints) -> np.ndarray:
-        total = np.zeros((len(rows), self.draws), self.scale.dtype)
+        """Return some rows of a table, as rows x versions x draws."""
+        cells, values = (
+            table.example[rows],
+            np.empty((len(rows), *self.scale.shape), self.scale.dtype),
+        )
+        total = values[:, 0]
+        total[:] = self.fixed(cells, table.fixed) if table.fixed else 0
         for source in table.sources:
-            total += source(table.example[rows])
-        total *= self.scale
-        return total
+            total += source(cells)
+        np.multiply(total[:, None], self.scale[1:], out=values[:, 1:])
+        for source in table.of_poll:
+            total += source(cells)
+        total *= self.scale[0]
+        return values
 
     def pieces(
         self, length: int, combine: np.ufunc, finish: Callable[[np.ndarray], None] | None = None
@@ -80,14 +93,14 @@ class Predictor:
         self, table: Table, length: int, finish: Callable[[np.ndarray], None] | None
     ) -> Iterator[np.ndarray]:
         """Yield a table's values for each run of cells, computing as many runs at once as fit."""
-        most, start, span = TABLE_VALUES // self.draws, 0, len(table.codes)
+        most, start, span = TABLE_VALUES // self.scale.shape[1], 0, len(table.codes)
         while start < len(table.codes):
             span = -(-span // length) * length
             rows, row = np.unique(table.codes[start : start + span], return_inverse=True)
             if len(rows) > most and span > length:
                 span = min(span * most // len(rows), span // 2) or 1
                 continue
-            values = self.values(table, rows)
+            values = self.values(table, rows).reshape(len(rows), -1)
             if finish:
                 finish(values)
             for first in range(0, len(row), length):

@@ -61,18 +61,19 @@ def separable_means(predictions: CellPredictions, shares: Sequence[Shares]) -> l
 
     nodes = chebyshev.chebpts1(count)
     to_nodes = np.linalg.inv(chebyshev.chebvander(nodes, count - 1)).astype(np.float32)
-    basis = chebyshev.chebvander((of_kinds - middle) / reach, count - 1) @ to_nodes
-    at_nodes = np.exp(middle + reach * nodes[:, None] - cuts[:, None]).astype(np.float32)
-    draws = [slice(x, x + DRAWS_AT_ONCE) for x in range(0, predictor.draws, DRAWS_AT_ONCE)]
-    # Each run of draws has a basis of kinds x (nodes x draws).
-    bases = [basis[:, run].transpose(0, 2, 1).reshape(len(example), -1) for run in draws]
-    results: list[np.ndarray] = [
-        np.zeros((each.groups, len(cuts), predictor.draws), np.float32) for each in shares
-    ]
-    length = max(TABLE_VALUES // predictor.draws, 1)
+    # Unless the poll errs by kind, the versions differ only in scale, and so share one basis.
+    versions = slice(None if any(table.of_poll for table in others) else 1)
+    basis = chebyshev.chebvander(((of_kinds - middle) / reach)[:, versions], count - 1) @ to_nodes
+    at_nodes = np.exp(middle + reach * nodes[:, None, None] - cuts[:, None]).astype(np.float32)
+    draws = [slice(x, x + DRAWS_AT_ONCE) for x in range(0, cuts.shape[-1], DRAWS_AT_ONCE)]
+    # Each run of draws has a basis of kinds x nodes x versions x draws.
+    bases = [np.moveaxis(basis[:, :, run], -1, 1).copy() for run in draws]
+    results: list[np.ndarray] = [np.zeros((x.groups, *cuts.shape), np.float32) for x in shares]
+    length = max(TABLE_VALUES // predictor.scale.size, 1)
     for start in range(0, places.size, length):
         logits = predictor.values(places, np.arange(start, min(start + length, places.size)))
-        against = np.exp(-logits.clip(-LARGEST_LOGIT / 2, LARGEST_LOGIT / 2))
+        logits.clip(-LARGEST_LOGIT / 2, LARGEST_LOGIT / 2, out=logits)
+        against = np.exp(np.negative(logits, out=logits), out=logits)
         for result, (place, group, people) in zip(results, units, strict=True):
             first, last = place.searchsorted([start, start + length])
             for begin in range(first, last, UNITS_AT_ONCE):
@@ -80,11 +81,10 @@ def separable_means(predictions: CellPredictions, shares: Sequence[Shares]) -> l
                 present, row = np.unique(group[some], return_inverse=True)
                 summing = (row == np.arange(len(present))[:, None]).astype(np.float32)
                 own, mix = against[place[some] - start], people[some].toarray()
-                parts = [
-                    summing @ _above(mix @ part, own[:, run], at_nodes[..., run])
-                    for run, part in zip(draws, bases, strict=True)
-                ]
-                result[present] += np.concatenate(parts, axis=2).transpose(1, 0, 2)
+                for run, part in zip(draws, bases, strict=True):
+                    above = _above(np.tensordot(mix, part, 1), own[..., run], at_nodes[..., run])
+                    result[present, ..., run] += np.tensordot(summing, above, 1)
+    results = [x.reshape(len(x), len(cuts), -1) for x in results]
     return [response.reported(x) if response.family.is_ordered else x[:, 0] for x in results]
 
 
@@ -106,10 +106,10 @@ def _units(shares: Shares, place: Ints, kind: Ints, kinds: int) -> _Units:
 
 
 def _above(of_nodes: np.ndarray, against: np.ndarray, at_nodes: np.ndarray) -> np.ndarray:
-    """Return the share of its group that each unit has above each cut, as cuts x units x draws."""
-    of_nodes = of_nodes.reshape(len(against), -1, against.shape[1])
-    result, curve = np.zeros((len(at_nodes), *against.shape), np.float32), np.empty_like(against)
-    for total, of_cut in zip(result, at_nodes, strict=True):
+    """Return each unit's share of its group above each cut, as units x cuts x versions x draws."""
+    result = np.zeros((len(against), len(at_nodes), *against.shape[1:]), np.float32)
+    against, curve = against.copy(), np.empty(against.shape, np.float32)
+    for total, of_cut in zip(result.swapaxes(0, 1), at_nodes, strict=True):
         for node, odds in enumerate(of_cut):
             np.divide(of_nodes[:, node], np.add(against, odds, out=curve), out=curve)
             curve *= odds

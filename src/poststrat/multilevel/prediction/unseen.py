@@ -1,7 +1,7 @@
 """An interval must allow for effects that no respondent can show, and those are drawn here."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -141,7 +141,10 @@ class Error:
             return effects[level] + np.float32(self.mean)
 
         variance = np.average(sd[codes] ** 2, weights=frame.people, keepdims=True)
-        return Table(codes, example, [at]), variance
+        table = (
+            Table(codes, example, of_poll=[at]) if self.is_of_poll else Table(codes, example, [at])
+        )
+        return table, variance
 
 
 def _reliabilities(fit: Fit, area: str, columns: tuple[str, ...]) -> dict[tuple[str, ...], float]:
@@ -160,11 +163,3 @@ class Unseen:
 
     biases: Sequence[str] = ()
     effects: Sequence[UnseenEffect] = ()
-
-    def without_poll_error(self) -> "Unseen":
-        """Each effect keeps its place, and so its random numbers."""
-        effects = [
-            replace(x, sd=0.0, mean=0.0) if isinstance(x, Error) and x.is_of_poll else x
-            for x in self.effects
-        ]
-        return replace(self, effects=effects)

@@ -108,7 +108,7 @@ class Stack(Fitted):
                 errors = multilevel.under(self._error_model(fit, data.family.link))
             elif problem.spec.draws:
                 errors = self._errors_of_fractions(target, blend)
-        return StackPredictions(multilevel.cell_of_row, blend, errors, data.family)
+        return StackPredictions(multilevel.cell_of_row, blend, errors, data.family, target.versions)
 
     def _errors_of_fractions(self, target: Target, blend: Floats) -> Predictions:
         """Model a number's errors on the logit scale of its range, as the other methods do."""
@@ -123,9 +123,8 @@ class Stack(Fitted):
         fitted = fit_multilevel(problem, replace(self._weighted, response=numbers))
         model = self._error_model(fitted.fit, lambda values: BINOMIAL.link(fractions(values)))
         errors = fitted.predict(target, self.located).under(model)
-        return Rescaled(
-            StackPredictions(errors.cell_of_row, fractions(blend), errors, BINOMIAL), ends
-        )
+        parts = errors.cell_of_row, fractions(blend), errors, BINOMIAL, target.versions
+        return Rescaled(StackPredictions(*parts), ends)
 
     def _training(self, unit: str | None) -> Training:
         """Make folds that hold out whole levels of a column, or else respondents."""
@@ -188,6 +187,7 @@ class StackPredictions:
     blend: Floats
     errors: Predictions
     family: Family
+    versions: int
 
     def plug_in(self) -> Pieces:
         return [(slice(0, len(self.blend)), self.blend[:, None])]
@@ -196,8 +196,9 @@ class StackPredictions:
 
     def draws(self) -> Pieces:
         for cells, values in self.errors.draws():
-            mean = values.mean(axis=1, keepdims=True)
-            yield cells, self.family.moved(values, mean, self.blend[cells, None])
+            each = values.reshape(len(values), self.versions, -1)
+            mean, blend = each.mean(axis=2, keepdims=True), self.blend[cells, None, None]
+            yield cells, self.family.moved(each, mean, blend).reshape(values.shape)
 
 
 def _cross_validate(models: dict[str, Learner], data: Training) -> Floats:
