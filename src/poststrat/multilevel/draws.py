@@ -26,3 +26,9 @@ class Draws:
         """Return variances as terms x draws. Slopes count at their columns' mean square of one."""
         sums = [(self.factors[term] ** 2).sum(axis=(1, 2)) for term in terms]
         return np.array(sums).reshape(len(terms), self.count)
+
+
+def mirrored(rng: np.random.Generator, rows: int, count: int) -> np.ndarray:
+    """Return standard normal draws in antithetic pairs: each second is minus the one before."""
+    half = rng.standard_normal((rows, (count + 1) // 2), np.float32)
+    return np.stack([half, -half], axis=2).reshape(rows, -1)[:, :count]

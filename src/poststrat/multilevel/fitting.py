@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from poststrat.core.columns import Floats, Ints, totals, weighted_mean
+from poststrat.core.columns import Floats, totals, weighted_mean
 from poststrat.core.errors import ConfigError, FitError
 from poststrat.multilevel.algebra.blocks import BlockSystem
 from poststrat.multilevel.algebra.layout import Layout, TermColumn
@@ -69,7 +69,9 @@ class Fit:
         neighbours: Neighbours | None = None,
         least_noise: float = 0.0,
     ) -> None:
-        _check_inference(formula, inference)
+        for term in formula.random:
+            if inference == "ml" and term.structure != "independent":
+                raise ConfigError(f"{term.written()} is fitted only as a posterior, not by ML.")
         if response.family.is_ordered:
             formula = replace(formula, intercept=True)  # its cuts are intercepts
         self.formula, self.response, self.draw_count = formula, response, draws
@@ -84,7 +86,8 @@ class Fit:
         # An intercept takes up the offsets' mean, which then cannot strain its prior.
         self.mean_offset = weighted_mean(offsets[cell], people) * formula.intercept
         with one_thread():
-            self.rows = self._rows(offsets - self.mean_offset, least_noise)
+            offsets = offsets - self.mean_offset
+            self.rows = Rows.of(response, cell, offsets, formula.intercept, least_noise)
             self.likelihood: Likelihood = self.rows.likelihood
             self.size = self.likelihood.size
             if response.family.is_ordered:
@@ -99,15 +102,6 @@ class Fit:
             # The outcome is not centred, so the prior must be centred on its mean.
             level = np.full(count, self.likelihood.null_predictor())
             self.priors = Priors(coefficient_mean=np.linalg.lstsq(self._matrix, level)[0])
-
-    def _rows(self, offsets: Floats, least_noise: float) -> Rows:
-        response, cell = self.response, self.cells.of_row
-        options = cell, self.cells.count, self.formula.intercept, least_noise
-        if response.family.is_logistic:
-            return response.family.rows(response, *options).shifted(offsets)
-        # A number is standardised net of its offset, as that is what the effects must explain.
-        net = replace(response, total=response.total - offsets[cell] * response.respondents)
-        return response.family.rows(net, *options)
 
     @property
     def center(self) -> float:
@@ -124,12 +118,10 @@ class Fit:
             )
         self._components = [self.rows.component(x) for g in self.groupings for x in g.components()]
         maps = [k for k, x in enumerate(self.formula.random) if x.structure == "car"]
+        maps = [k for k in maps if self.groupings[k].count > LARGEST_DENSE_MAP]
         self._on_map = max(maps, key=lambda k: self.groupings[k].count, default=None)
-        self._field = None
-        if self._on_map is not None and self.groupings[self._on_map].count > LARGEST_DENSE_MAP:
-            self._field = sum(each.width for each in self.groupings[: self._on_map])
-        else:
-            self._on_map = None
+        before = self.groupings[: self._on_map]
+        self._field = sum(each.width for each in before) if maps else None
         if not self.is_ml:
             Layout(self._components, self._matrix.shape[1], self._field)
 
@@ -188,12 +180,9 @@ class Fit:
         """This is the maximum of the likelihood."""
         with one_thread():
             prior = self._effect_prior(BlockSystem(self._components, self._matrix[:, :0]), None)
-            level = (
-                0.0
-                if isinstance(self.likelihood, CumulativeLikelihood)
-                else self.likelihood.null_predictor()
-            )
-            start = np.array([0.0 if column else level for column in self.fixed.columns])
+            start = np.zeros(len(self.fixed.columns))
+            if self.formula.intercept and not isinstance(self.likelihood, CumulativeLikelihood):
+                start[0] = self.likelihood.null_predictor()
             start = self._of_coefficients(start, self.rows.cuts)
             names = self.fixed.names[self.rows.cuts is not None :]
             problem = LatentModel(prior, self.likelihood)
@@ -247,27 +236,28 @@ class Fit:
     def draws(self) -> Draws:
         if not self.draw_count:
             raise ConfigError("A posterior needs draws. For point estimates, use inference='ml'.")
-        rng, slots = np.random.default_rng(self.seed), _in_order(self.prior)
         with one_thread():
-            sample = sample_posterior(self.peak, self.draw_count, slots, rng)
+            sample = sample_posterior(self.peak, self.draw_count, np.random.default_rng(self.seed))
         values = self._values(self.prior, sample.effects, self._prior_means(), sample.parameters)
-        return replace(values, diagnostics=sample.diagnostics)
+        return replace(
+            values, diagnostics={"sampler": sample.sampler, "effective_size": sample.effective_size}
+        )
 
     @cached_property
     def estimate(self) -> Draws:
         """These are the maximum-likelihood estimates and the conditional modes."""
         mode = self.optimum.mode
-        return self.values_at(mode, mode.effects, self.optimum.coefficients)
+        return self._at_mode(mode, mode.effects, self.optimum.coefficients)
 
     def at_peak(self, peak: Mode | None = None) -> Draws:
         """Return the effects' mean at the most probable parameters."""
         peak = peak or self.peak
-        return self.values_at(peak, peak.mean, self._prior_means())
+        return self._at_mode(peak, peak.mean, self._prior_means())
 
-    def values_at(self, mode: Mode, effects: Floats, coefficients: Floats) -> Draws:
+    def _at_mode(self, mode: Mode, effects: Floats, coefficients: Floats) -> Draws:
         """Return effects as one draw, adding `coefficients` to any that the mode's system holds."""
         prior = mode.problem.prior
-        ordered = effects[_in_order(prior), None]
+        ordered = effects[prior.in_order, None]
         return self._values(prior, ordered, coefficients, mode.parameters[None])
 
     def _values(
@@ -291,15 +281,3 @@ class Fit:
     def diagnostics(self) -> dict[str, float | str]:
         """Return which sampler gave the posterior and its effective size, or nothing for ML."""
         return {} if self.is_ml else dict(self.draws.diagnostics)
-
-
-def _in_order(prior: EffectPrior) -> Ints:
-    """Return the slots of each term's columns in turn, and then those of the fixed effects."""
-    fixed = np.arange(prior.system.size)[prior.system.fixed_slots]
-    return np.concatenate([*(slots.T.ravel() for slots in prior.slots), fixed])
-
-
-def _check_inference(formula: Formula, inference: Inference) -> None:
-    for term in formula.random:
-        if inference == "ml" and term.structure != "independent":
-            raise ConfigError(f"{term.written()} is fitted only as a posterior, not by ML.")

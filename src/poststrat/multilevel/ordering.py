@@ -44,7 +44,7 @@ def own_seed(seed: int, response: Response, cell: Ints) -> int:
 
     It owes nothing to the order of rows, the names of levels or the answers' units.
     """
-    ends = response.family.ends(response)
+    ends = response.family.ends(response.scores)
     shares = (response.total - ends[0] * response.respondents) / (np.ptp(ends) or 1)
     sums = [totals(cell, x, int(cell.max()) + 1).round(6) for x in (response.respondents, shares)]
     return int(np.random.SeedSequence([seed, int(_hashed(sums).sum())]).generate_state(1)[0])

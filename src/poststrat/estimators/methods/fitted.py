@@ -15,7 +15,6 @@ from poststrat.estimators.methods.covariates import covariate_effects
 from poststrat.estimators.results.estimates import Estimates
 from poststrat.estimators.results.groups import Groups
 from poststrat.estimators.results.poststratification import (
-    Pieces,
     Predictions,
     Rescaled,
     poststratify,
@@ -26,7 +25,7 @@ from poststrat.multilevel.fitting import Fit
 from poststrat.multilevel.formula.parsing import Formula
 from poststrat.multilevel.outcomes.response import Response
 from poststrat.multilevel.outcomes.sequential import Split, Step, without_departures
-from poststrat.multilevel.prediction.cells import CellPredictions
+from poststrat.multilevel.prediction.cells import CellPredictions, Pieces
 from poststrat.multilevel.prediction.unseen import Unseen
 
 
@@ -134,7 +133,7 @@ class SequentialPredictions:
     def central(self) -> Pieces:
         return self._multiplied([part.central() for part in self.parts])
 
-    def _multiplied(self, of_parts: list[Pieces]) -> Iterator[tuple[slice, Floats]]:
+    def _multiplied(self, of_parts: list[Pieces]) -> Pieces:
         scores = self.response.scores
         for pieces in zip(*of_parts, strict=True):
             cells, first = pieces[0]

@@ -1,6 +1,6 @@
 """Poststratification turns predictions for cells into joint draws for groups."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -16,10 +16,8 @@ from poststrat.estimators.results.record import Record
 from poststrat.frames.raking import sum_rows
 from poststrat.multilevel.fitting import one_thread
 from poststrat.multilevel.outcomes.response import Response
-from poststrat.multilevel.prediction.cells import CellPredictions
+from poststrat.multilevel.prediction.cells import CellPredictions, Pieces
 from poststrat.multilevel.prediction.separable import Shares, separable_means
-
-Pieces = Iterable[tuple[slice, Floats]]
 
 
 class Predictions(Protocol):
@@ -92,7 +90,7 @@ def poststratify(
 
     def finished(means: Floats, groups: Groups) -> Floats:
         # A linear model can predict past the ends of a scale, where no group's mean can lie.
-        means.clip(*response.family.ends(response), out=means)
+        means.clip(*response.family.ends(response.scores), out=means)
         means[groups.population == 0] = np.nan
         return means.reshape(len(groups) * categories, -1)
 

@@ -4,24 +4,14 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from poststrat.core.errors import ConfigError, listing
-from poststrat.multilevel.families.family import FAMILIES, Family
+from poststrat.multilevel.families.family import FAMILIES
+from poststrat.multilevel.families.family import Family as Family
 
 for _module in iter_modules(__path__):
     import_module(f"{__name__}.{_module.name}")
 
 BINOMIAL, GAUSSIAN, SCALE = FAMILIES["binomial"], FAMILIES["gaussian"], FAMILIES["scale"]
 ORDINAL, CATEGORICAL, LATENT = FAMILIES["ordinal"], FAMILIES["categorical"], FAMILIES["latent"]
-
-__all__ = [
-    "BINOMIAL",
-    "CATEGORICAL",
-    "GAUSSIAN",
-    "LATENT",
-    "ORDINAL",
-    "SCALE",
-    "Family",
-    "family_named",
-]
 
 
 def family_named(name: str) -> Family:

@@ -1,17 +1,11 @@
 """A yes/no answer is modelled by logistic regression."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from scipy.special import expit, gammaln, logit, xlogy
 
-from poststrat.core.columns import Floats, Ints
+from poststrat.core.columns import Floats
 from poststrat.core.errors import DataError, listing
 from poststrat.multilevel.families.family import Family, offered
-from poststrat.multilevel.outcomes.rows import Rows
-
-if TYPE_CHECKING:
-    from poststrat.multilevel.outcomes.response import Response
 
 # A share of exactly 0 or 1, as `direct` gives in a small area, has no logit.
 _LEAST_SHARE = 1e-9
@@ -26,12 +20,7 @@ class Binomial(Family):
             shown = listing((f"{value:g}" for value in other), 5)
             raise DataError(f"Column {name!r} of the survey must hold 0 and 1, but has {shown}.")
 
-    def rows(
-        self, response: "Response", cell: Ints, cells: int, centered: bool, least_noise: float = 0.0
-    ) -> Rows:
-        return Rows.of_shares(response, cell, cells)
-
-    def ends(self, response: "Response") -> Floats:
+    def ends(self, scores: Floats) -> Floats:
         return np.array([0.0, 1.0])
 
     def usable_results(self, values: Floats, name: str, what: str) -> Floats:

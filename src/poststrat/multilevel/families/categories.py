@@ -1,20 +1,14 @@
 """Answers in several categories may be unordered or ordered, or the points of a scale."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from poststrat.core.columns import Floats, Ints
+from poststrat.core.columns import Floats
 from poststrat.core.errors import DataError
 from poststrat.core.limits import refuse_over
 from poststrat.core.missing_codes import likely_answer_codes, refuse_missing_codes
 from poststrat.multilevel.families.binomial import Binomial
 from poststrat.multilevel.families.family import Form, offered
 from poststrat.multilevel.families.gaussian import Gaussian
-from poststrat.multilevel.outcomes.rows import Rows
-
-if TYPE_CHECKING:
-    from poststrat.multilevel.outcomes.response import Response
 
 MOST_CATEGORIES = 30
 
@@ -50,11 +44,6 @@ class Ordinal(Categorical):
         super().check(name, answers, values)
         refuse_missing_codes(values, name, "survey")
 
-    def rows(
-        self, response: "Response", cell: Ints, cells: int, centered: bool, least_noise: float = 0.0
-    ) -> Rows:
-        return Rows.of_cuts(response, cell, cells)
-
 
 @offered
 class Scale(Gaussian):
@@ -72,8 +61,3 @@ class Scale(Gaussian):
                 "to 'gaussian'."
             )
         Ordinal().check(name, answers, values)
-
-    def rows(
-        self, response: "Response", cell: Ints, cells: int, centered: bool, least_noise: float = 0.0
-    ) -> Rows:
-        return Rows.of_cuts(response, cell, cells)

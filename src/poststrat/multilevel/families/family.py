@@ -1,15 +1,11 @@
-"""A family says how a kind of outcome is checked, fitted, predicted and scored."""
+"""A family says how a kind of outcome is checked, modelled, predicted and scored."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import Literal, TypeVar
 
 import numpy as np
 
-from poststrat.core.columns import Floats, Ints
-from poststrat.multilevel.outcomes.rows import Rows
-
-if TYPE_CHECKING:
-    from poststrat.multilevel.outcomes.response import Response
+from poststrat.core.columns import Floats
 
 # An outcome is fitted as it is, as a separate yes/no model of each split of its categories, as one
 # sequential logit of all those splits, as a fraction of its range, or as the trait behind items.
@@ -45,14 +41,8 @@ class Family(ABC):
         """Refuse a survey's answers that are not of this kind. `values` are the distinct ones."""
 
     @abstractmethod
-    def rows(
-        self, response: "Response", cell: Ints, cells: int, centered: bool, least_noise: float = 0.0
-    ) -> Rows:
-        """Reduce the answers to a likelihood over cells. Only an intercept allows `centered`."""
-
-    @abstractmethod
-    def ends(self, response: "Response") -> Floats:
-        """Return the least and the most that a group's estimate can be."""
+    def ends(self, scores: Floats) -> Floats:
+        """Return the least and the most that a group's estimate can be, given the answers."""
 
     @abstractmethod
     def usable_results(self, values: Floats, name: str, what: str) -> Floats:

@@ -1,16 +1,10 @@
 """A continuous outcome is modelled by linear regression with normal errors."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from poststrat.core.columns import Floats, Ints
+from poststrat.core.columns import Floats
 from poststrat.core.missing_codes import refuse_missing_codes
 from poststrat.multilevel.families.family import Family, Form, offered
-from poststrat.multilevel.outcomes.rows import Rows
-
-if TYPE_CHECKING:
-    from poststrat.multilevel.outcomes.response import Response
 
 
 @offered
@@ -23,13 +17,8 @@ class Gaussian(Family):
     def check(self, name: str, answers: Floats, values: Floats) -> None:
         refuse_missing_codes(values, name, "survey")
 
-    def rows(
-        self, response: "Response", cell: Ints, cells: int, centered: bool, least_noise: float = 0.0
-    ) -> Rows:
-        return Rows.of_numbers(response, cell, cells, centered, least_noise)
-
-    def ends(self, response: "Response") -> Floats:
-        return response.scores[[0, -1]]
+    def ends(self, scores: Floats) -> Floats:
+        return scores[[0, -1]]
 
     def usable_results(self, values: Floats, name: str, what: str) -> Floats:
         refuse_missing_codes(values, name, what)

@@ -1,15 +1,10 @@
 """A latent trait is what several questions measure together."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from poststrat.core.columns import Floats
 from poststrat.multilevel.families.family import Form, offered
 from poststrat.multilevel.families.gaussian import Gaussian
-
-if TYPE_CHECKING:
-    from poststrat.multilevel.outcomes.response import Response
 
 FARTHEST = 7.0  # standard deviations from the mean
 
@@ -20,5 +15,5 @@ class Latent(Gaussian):
     form: Form = "latent"
     textbook_form: Form = "latent"
 
-    def ends(self, response: "Response") -> Floats:
+    def ends(self, scores: Floats) -> Floats:
         return np.array([-FARTHEST, FARTHEST])

@@ -9,6 +9,7 @@ from scipy.linalg import lapack
 
 from poststrat.core.columns import Floats, Ints
 from poststrat.multilevel.algebra.field import upper_factor
+from poststrat.multilevel.draws import mirrored
 from poststrat.multilevel.inference.proposal import Mask
 from poststrat.multilevel.inference.quadratic import NormalPosterior, QuadraticModel
 
@@ -62,11 +63,7 @@ class ConditionalPosterior:
     def draws(self, times: Ints, rng: np.random.Generator) -> Floats:
         """Draw the effects, with a column for each time that each point is taken."""
         # Each draw has a mirror image, so the simulation error of a mean is mostly that of points.
-        half = rng.standard_normal(
-            (len(self.solution.whitened), (times.sum() + 1) // 2), np.float32
-        )
-        noise = np.empty((len(half), times.sum()))
-        noise[:, ::2], noise[:, 1::2] = half, -half[:, : times.sum() // 2]
+        noise = mirrored(rng, len(self.solution.whitened), int(times.sum())).astype(np.float64)
         local, border, end = noise[: self._local], noise[self._local :], 0
         for point in np.flatnonzero(times).tolist():
             columns, end = slice(end, end + times[point]), end + times[point]

@@ -8,7 +8,7 @@ from poststrat.core.errors import FitError
 from poststrat.multilevel.algebra.blocks import BlockSystem
 from poststrat.multilevel.algebra.cholesky import Cholesky
 from poststrat.multilevel.inference.moments import Moments
-from poststrat.multilevel.outcomes.likelihood import Expansion, Likelihood
+from poststrat.multilevel.outcomes.likelihood import Expansion, GaussianLikelihood, Likelihood
 from poststrat.multilevel.structures.precision import EffectPrior, Precision
 
 MAX_NEWTON_STEPS = 200
@@ -99,10 +99,9 @@ class Mode:
     @cached_property
     def _tilt(self) -> Floats | float:
         """This is the slope of the log-determinant term in each cell's linear predictor."""
-        likelihood = self.problem.likelihood
-        if likelihood.is_quadratic:
+        if self.problem.likelihood.is_quadratic:
             return 0.0
-        return -0.5 * likelihood.weight_slope(self.at) * self.leverage
+        return -0.5 * self.at.weight_slope * self.leverage
 
     @cached_property
     def _pull(self) -> Floats:
@@ -134,8 +133,10 @@ class Mode:
         """Return the gradient of `height` in the parameters."""
         moments, likelihood = self.moments, self.problem.likelihood
         gradient = moments.gradient(self.effects, self.skew_shift)
-        own = likelihood.own_gradient(self.at, moments.determined.sum(), self.parameters)
-        gradient[self.problem.prior.residual] += own
+        if isinstance(likelihood, GaussianLikelihood):
+            gradient[-1] += likelihood.own_gradient(
+                self.at, moments.determined.sum(), self.parameters
+            )
         return gradient
 
     def offset_gradient(self) -> Floats:

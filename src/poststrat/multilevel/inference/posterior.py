@@ -40,20 +40,22 @@ class Sample:
 
     effects: NDArray[np.float32]
     parameters: Floats  # a row a draw
-    diagnostics: dict[str, float | str]
+    sampler: str
+    effective_size: float
 
 
 def find_peak(problem: LatentModel) -> Mode:
     return maximise(problem, problem.system.fixed[:, :0], np.empty(0)).mode
 
 
-def sample_posterior(peak: Mode, count: int, slots: Ints, rng: np.random.Generator) -> Sample:
-    """Draw the effects in `slots` by the quadratic approximation if it passes, or else by MCMC.
+def sample_posterior(peak: Mode, count: int, rng: np.random.Generator) -> Sample:
+    """Draw the effects by the quadratic approximation if it passes, or else by MCMC.
 
     A chain over the variances of a costly model would take hours, so those still come from the
     approximation, and only the effects from the chain.
     """
     model, proposal = settle(peak)
+    slots = peak.problem.prior.in_order
     is_costly = peak.problem.system.entries > COSTLY_ENTRIES
     fits = misfit(model, proposal, rng) <= (MAX_COSTLY_MISFIT if is_costly else MAX_MISFIT)
     if fits or is_costly:
@@ -123,11 +125,7 @@ def _resampled(
         largest_mean_score(sample.model, parameters[scored], np.array(whole)) > MAX_MEAN_SCORE
     ):
         return None
-    diagnostics: dict[str, float | str] = {
-        "sampler": "laplace",
-        "effective_size": sample.effective_size,
-    }
-    return Sample(effects, parameters, diagnostics)
+    return Sample(effects, parameters, "laplace", sample.effective_size)
 
 
 def _effects_by_chain(
@@ -142,7 +140,7 @@ def _effects_by_chain(
         effects[:, draw] = values[slots]
     watched = effects[np.linspace(0, len(effects) - 1, WATCHED_EFFECTS).astype(int)]
     size = min(sample.effective_size, metropolis.effective_size(watched.astype(float)))
-    return Sample(effects, parameters, {"sampler": "laplace+mcmc", "effective_size": size})
+    return Sample(effects, parameters, "laplace+mcmc", size)
 
 
 def _all_by_chain(chain: metropolis.Chain, count: int, slots: Ints) -> Sample:
@@ -159,7 +157,7 @@ def _all_by_chain(chain: metropolis.Chain, count: int, slots: Ints) -> Sample:
         size = metropolis.effective_size(series.T)
         if size >= MIN_CHAIN_EFFICIENCY * count:
             parameters = proposal.parameters(series[:, : len(proposal.center)])
-            return Sample(effects, parameters, {"sampler": "mcmc", "effective_size": size})
+            return Sample(effects, parameters, "mcmc", size)
     raise FitError(
         f"The posterior could not be sampled reliably (effective size {size:.0f} of {count:,} "
         "draws). The data say too little about some term: simplify the model."

@@ -17,12 +17,11 @@ import numpy as np
 from poststrat.core.columns import Floats
 from poststrat.core.errors import FitError
 from poststrat.frames.raking import sum_rows
-from poststrat.multilevel.draws import Draws
+from poststrat.multilevel.draws import Draws, mirrored
 from poststrat.multilevel.fitting import Fit, one_thread
 from poststrat.multilevel.inference.laplace import Mode
 from poststrat.multilevel.outcomes.items import Items, Measurement
 from poststrat.multilevel.outcomes.response import Response
-from poststrat.multilevel.prediction.frame_effects import mirrored
 from poststrat.multilevel.priors.distributions import COEFFICIENT_SD
 
 MOST_ROUNDS = 60
@@ -151,7 +150,8 @@ class TraitRound:
         fit, (root, step) = self.fit, self._newton
         noise = mirrored(np.random.default_rng([fit.seed, 8]), len(step) + 1, fit.draw_count)
         changes = root @ (step[:, None] + noise[1:])
-        effects = _stacked(fit.draws)
+        parts = [x.reshape(-1, fit.draw_count) for x in (*fit.draws.terms, fit.draws.fixed)]
+        effects = np.concatenate(parts, dtype=np.float32)
         effects += self._as_stacked(self._shifts) @ changes.astype(effects.dtype)
 
         zero, unit = self._zero_and_unit(self._means)
@@ -178,14 +178,7 @@ class TraitRound:
 
     def _as_stacked(self, columns: Floats) -> np.ndarray:
         """Put columns that have a row for each slot of the system in the order of the draws."""
-        nothing = np.zeros(len(self.fit.fixed.columns))
-        return np.hstack([_stacked(self.fit.values_at(self._mode, x, nothing)) for x in columns.T])
-
-
-def _stacked(values: Draws) -> np.ndarray:
-    """Return a row for each effect of each term, and then for each coefficient."""
-    parts = [*values.terms, values.fixed]
-    return np.concatenate([x.reshape(-1, values.count) for x in parts], dtype=np.float32)
+        return np.asarray(columns[self.fit.prior.in_order], np.float32)
 
 
 def fit_trait(

@@ -18,6 +18,11 @@ class Expansion(NamedTuple):
     weight: Floats  # minus the second derivative
     mean: Floats
 
+    @property
+    def weight_slope(self) -> Floats:
+        """This is the weight's own derivative, in a likelihood that is not quadratic."""
+        return self.weight * (1 - 2 * self.mean)
+
 
 @dataclass(frozen=True)
 class BinomialLikelihood:
@@ -66,12 +71,6 @@ class BinomialLikelihood:
         """Return the likelihood with an offset added to each cell's linear predictor."""
         return replace(self, offset=self.offset + offset)
 
-    def weight_slope(self, at: Expansion) -> Floats:
-        return at.weight * (1 - 2 * at.mean)
-
-    def own_gradient(self, at: Expansion, determined: float, variances: Floats) -> list[float]:
-        return []
-
     def null_predictor(self) -> float:
         share = self.successes.sum() / self.size.sum()
         return float(np.log(share / (1 - share)))
@@ -99,14 +98,11 @@ class GaussianLikelihood:
     def shifted(self, offset: Floats) -> "GaussianLikelihood":
         return replace(self, mean=self.mean - offset)
 
-    def weight_slope(self, at: Expansion) -> Floats:
-        return np.zeros_like(at.weight)
-
-    def own_gradient(self, at: Expansion, determined: float, variances: Floats) -> list[float]:
+    def own_gradient(self, at: Expansion, determined: float, variances: Floats) -> float:
         """Return the marginal log-likelihood's slope in the residual variance, given how many
         effects the data determine."""
         squares = self.within / variances[-1] + at.score @ (self.mean - at.mean)
-        return [0.5 * (squares + determined - self.size.sum()) / variances[-1]]
+        return float(0.5 * (squares + determined - self.size.sum()) / variances[-1])
 
     def null_predictor(self) -> float:
         return 0.0 if self.center else float(self.size @ self.mean / self.size.sum())
@@ -150,12 +146,6 @@ class CumulativeLikelihood:
         return replace(
             self, binomial=self.binomial.shifted(of_cuts), gap_offset=self.gap_offset + of_gaps
         )
-
-    def weight_slope(self, at: Expansion) -> Floats:
-        return self.binomial.weight_slope(at)
-
-    def own_gradient(self, at: Expansion, determined: float, variances: Floats) -> list[float]:
-        return []
 
 
 Likelihood = BinomialLikelihood | GaussianLikelihood | CumulativeLikelihood

@@ -1,7 +1,6 @@
 """A likelihood has a row for each cell or, for an ordered outcome, for each cell and cut."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.special import logit
@@ -15,9 +14,7 @@ from poststrat.multilevel.outcomes.likelihood import (
     GaussianLikelihood,
     Likelihood,
 )
-
-if TYPE_CHECKING:
-    from poststrat.multilevel.outcomes.response import Response
+from poststrat.multilevel.outcomes.response import Response
 
 # This is a share of the gap between two cuts that their category's frequency implies.
 LEAST_GAP_SHARE = 0.05
@@ -37,15 +34,36 @@ class Rows:
     loading: Floats | None = None  # of each cell, where its linear predictor is multiplied
 
     @classmethod
-    def of_shares(cls, response: "Response", cell: Ints, cells: int) -> "Rows":
+    def of(
+        cls,
+        response: Response,
+        cell: Ints,
+        offsets: Floats,
+        centered: bool,
+        least_noise: float = 0.0,
+    ) -> "Rows":
+        """Reduce the answers to cells, each with an offset. Only an intercept allows `centered`."""
+        cells = len(offsets)
+        if not response.family.is_logistic:
+            # A number is standardised net of its offset, as that is what the effects must explain.
+            net = replace(response, total=response.total - offsets[cell] * response.respondents)
+            return cls._of_numbers(net, cell, cells, centered, least_noise)
+        build = cls._of_cuts if response.family.is_ordered else cls._of_shares
+        rows = build(response, cell, cells)
+        of_rows = rows.component(TermColumn(np.arange(cells), cells, offsets)).values
+        assert of_rows is not None
+        return replace(rows, likelihood=rows.likelihood.shifted(of_rows))
+
+    @classmethod
+    def _of_shares(cls, response: Response, cell: Ints, cells: int) -> "Rows":
         likelihood = BinomialLikelihood(*_sums(response, cell, cells), response.log_constant)
         if response.loading is None:
             return cls(likelihood)
         return cls(likelihood, loading=response.loading[distinct([cell], len(cell))[1]])
 
     @classmethod
-    def of_numbers(
-        cls, response: "Response", cell: Ints, cells: int, centered: bool, least_noise: float
+    def _of_numbers(
+        cls, response: Response, cell: Ints, cells: int, centered: bool, least_noise: float
     ) -> "Rows":
         """Build Gaussian rows, adding the share `least_noise` of the variance within the cells."""
         size, total = _sums(response, cell, cells)
@@ -67,7 +85,7 @@ class Rows:
         return cls(GaussianLikelihood(size, mean, squares, center, scale))
 
     @classmethod
-    def of_cuts(cls, response: "Response", cell: Ints, cells: int) -> "Rows":
+    def _of_cuts(cls, response: Response, cell: Ints, cells: int) -> "Rows":
         count = len(response.scores)
         people = response.weight * response.respondents
         sizes = totals(cell * count + response.category, people, cells * count).reshape(
@@ -80,12 +98,6 @@ class Rows:
         at_cuts = BinomialLikelihood(either[row_cell, cut], sizes[row_cell, cut + 1], 0.0)
         ordered = CumulativeLikelihood(at_cuts, overall[1:-1], LEAST_GAP_SHARE * np.diff(cuts))
         return cls(ordered, row_cell, cut, cuts)
-
-    def shifted(self, offsets: Floats) -> "Rows":
-        """Return these rows with an offset in each cell's linear predictor."""
-        of_rows = self.component(TermColumn(np.arange(len(offsets)), len(offsets), offsets)).values
-        assert of_rows is not None
-        return replace(self, likelihood=self.likelihood.shifted(of_rows))
 
     def component(self, of_cells: TermColumn) -> TermColumn:
         if self.loading is not None:
@@ -116,7 +128,7 @@ class Rows:
         return np.append(values[1:], np.broadcast_to(of_cuts, len(self.cuts)))
 
 
-def _sums(response: "Response", cell: Ints, cells: int) -> tuple[Floats, Floats]:
+def _sums(response: Response, cell: Ints, cells: int) -> tuple[Floats, Floats]:
     """Return each cell's weighted number of respondents, and the sum of their answers."""
     size = totals(cell, response.weight * response.respondents, cells)
     return size, totals(cell, response.weight * response.total, cells)

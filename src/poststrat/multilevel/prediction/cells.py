@@ -1,6 +1,6 @@
 """The cells of a frame are predicted here, a few at a time."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
@@ -31,7 +31,7 @@ LARGEST_LOGIT = 80.0
 # This limit is in standard deviations of the survey's values.
 MAX_EXTRAPOLATION = 50
 
-Pieces = Iterator[tuple[slice, Floats]]
+Pieces = Iterable[tuple[slice, Floats]]
 
 
 def flattening(variance: Floats) -> Floats:

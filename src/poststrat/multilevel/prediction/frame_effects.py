@@ -8,7 +8,7 @@ import numpy as np
 
 from poststrat.core.columns import Ints
 from poststrat.multilevel.design import Cells
-from poststrat.multilevel.draws import Draws
+from poststrat.multilevel.draws import Draws, mirrored
 from poststrat.multilevel.fitting import Fit
 from poststrat.multilevel.structures.groupings import Label, Walk
 from poststrat.multilevel.structures.walks import filled_in
@@ -87,9 +87,3 @@ class FrameEffects:
             path = filled_in(walk.times[places], self._effects[0, places], np.array(times), noise)
             found |= {x: row for time, row in zip(times, path, strict=True) for x in levels[time]}
         return found
-
-
-def mirrored(rng: np.random.Generator, rows: int, count: int) -> np.ndarray:
-    """Return standard normal draws in antithetic pairs: each second is minus the one before."""
-    half = rng.standard_normal((rows, (count + 1) // 2), np.float32)
-    return np.stack([half, -half], axis=2).reshape(rows, -1)[:, :count]

@@ -8,8 +8,8 @@ import numpy as np
 
 from poststrat.core.columns import Floats, Ints, distinct, totals
 from poststrat.multilevel.design import Cells
+from poststrat.multilevel.draws import mirrored
 from poststrat.multilevel.fitting import Fit
-from poststrat.multilevel.prediction.frame_effects import mirrored
 from poststrat.multilevel.prediction.predictor import Table
 
 # The effects of unrecorded areas are Student's t, and the logarithm of their spread is this unsure.
@@ -60,8 +60,7 @@ class Unrecorded:
     def drawn(self, frame: Population, fit: Fit, seed: list[int]) -> tuple[Table, Floats]:
         (codes, example), cells = frame.levels([self.area]), frame.cells
         rng, count = np.random.default_rng(seed), fit.draw_count
-        own = [k for k in fit.terms_with(self.levels) if len(fit.formula.random[k].group) == 1]
-        spread = np.sqrt(self.least_sd**2 + self.ratio**2 * fit.draws.variances(own).sum(axis=0))
+        spread = np.sqrt(self.least_sd**2 + self.ratio**2 * _variance_between(fit, self.levels))
         effects = mirrored(rng, len(example), count)
         for name in self.groups:
             group, of_groups = frame.levels([name])
@@ -97,14 +96,9 @@ class Blurred:
 
     def drawn(self, frame: Population, fit: Fit, seed: list[int]) -> tuple[Table, Floats]:
         codes, example = frame.levels([self.area])
-        own = [k for k in fit.terms_with([self.area]) if len(fit.formula.random[k].group) == 1]
-        variance = self.least_sd**2 + fit.draws.variances(own).sum(axis=0) / self.seen
-        hidden = np.array(
-            [
-                self.hidden.get(x, 1 - self.seen)
-                for (x,) in frame.cells.labels((self.area,), example)
-            ]
-        )
+        variance = self.least_sd**2 + _variance_between(fit, [self.area]) / self.seen
+        areas = frame.cells.labels((self.area,), example)
+        hidden = np.array([self.hidden.get(x, 1 - self.seen) for (x,) in areas])
         effects = mirrored(np.random.default_rng(seed), len(example), fit.draw_count)
         effects *= np.sqrt(hidden, dtype=np.float32)[:, None] * np.sqrt(variance, dtype=np.float32)
         overall = variance * np.average(hidden[codes], weights=frame.people)
@@ -145,6 +139,12 @@ class Error:
             Table(codes, example, of_poll=[at]) if self.is_of_poll else Table(codes, example, [at])
         )
         return table, variance
+
+
+def _variance_between(fit: Fit, levels: Sequence[str]) -> Floats:
+    """Return, for each draw, the variance of the terms that have just one of these columns."""
+    own = [k for k in fit.terms_with(levels) if len(fit.formula.random[k].group) == 1]
+    return np.asarray(fit.draws.variances(own).sum(axis=0))
 
 
 def _reliabilities(fit: Fit, area: str, columns: tuple[str, ...]) -> dict[tuple[str, ...], float]:

@@ -1,5 +1,6 @@
 """A grouping is a random term in one survey: its levels, its columns and its prior's pattern."""
 
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -21,12 +22,15 @@ Label = tuple[str, ...]
 class Grouping:
     """The effects are independent between levels. `size` is each cell's number of respondents."""
 
+    deviation_unit = 1.0  # multiplies a standard deviation before it is reported
+
     def __init__(self, term: Term, cells: Cells, size: Floats) -> None:
         self.term, self._cells = term, cells
         self.codes, self._example = cells.levels(term.group)
         self.unit: Ints | None = None
         self.period: Ints | None = None
         self.columns = expand(() in term.multiplier, filter(None, term.multiplier), cells)
+        self.count, self.width = len(self._example), len(self.columns)  # of levels, and of columns
         self.pattern = Pattern(self.width)
         if self.width > MAX_CORRELATED_COLUMNS:
             raise FitError(
@@ -48,15 +52,6 @@ class Grouping:
             raise FitError(f"A slope of {self.term.written()} is the same for every respondent.")
         self._scale = np.where(is_number, spread, 1)
 
-    @property
-    def width(self) -> int:
-        return len(self.columns)
-
-    @property
-    def count(self) -> int:
-        """This is the number of levels."""
-        return len(self._example)
-
     @cached_property
     def labels(self) -> list[Label]:
         return self._cells.labels(self.term.group, self._example)
@@ -74,11 +69,6 @@ class Grouping:
         matrix[0] -= self._center / self._scale * (() in self.columns)
         return matrix
 
-    @property
-    def deviation_unit(self) -> float:
-        """A standard deviation is multiplied by this before it is reported."""
-        return 1.0
-
     def multipliers(self, cells: Cells) -> Floats:
         return (raw_matrix(self.columns, cells) - self._center) / self._scale
 
@@ -86,13 +76,17 @@ class Grouping:
         values = list(self.multipliers(self._cells).T) if self.term.slopes else [None]
         return [TermColumn(self.codes, self.count, each, self.unit, self.period) for each in values]
 
+    def keys(self, labels: list[Label]) -> Sequence[Hashable]:
+        """Return what tells the levels apart."""
+        return labels
+
     @cached_property
-    def _places(self) -> dict[Label, int]:
-        return {label: place for place, label in enumerate(self.labels)}
+    def _places(self) -> dict[Hashable, int]:
+        return {key: place for place, key in enumerate(self.keys(self.labels))}
 
     def places(self, labels: list[Label]) -> Ints:
         """Return each label's place among the levels, or -1 for one that the fit has not seen."""
-        return np.array([self._places.get(label, -1) for label in labels], np.intp)
+        return np.array([self._places.get(key, -1) for key in self.keys(labels)], np.intp)
 
 
 class Walk(Grouping):
@@ -108,29 +102,19 @@ class Walk(Grouping):
         series_of, rank = cells.levels(tuple(series))[0], rank[cells.factors[time].codes]
         self.codes, self._example = distinct([series_of, rank], cells.count)
         self.unit, self.period = series_of[self._example], rank[self._example]
-        self.times = times[self.period]
+        self.count, self.times = len(self._example), times[self.period]
         self.pattern = self.with_steps(1.0)
+        # This makes a standard deviation that of the change in one unit of time.
+        self.deviation_unit = self.clock.span**-0.5
 
     def with_steps(self, factors: Floats | float) -> Pattern:
         """Return the prior's pattern, with each step's variance multiplied by its factor."""
         return walk_pattern(np.asarray(self.unit), self.times, factors)
 
-    @property
-    def deviation_unit(self) -> float:
-        """This factor makes a standard deviation that of the change in one unit of time."""
-        return float(self.clock.span**-0.5)
-
     def keys(self, labels: list[Label]) -> list[tuple[Label, float]]:
         """Return each level's series and time."""
         times = self.clock.read(times_of([label[-1] for label in labels], self.term.group[-1]))
         return [(label[:-1], time) for label, time in zip(labels, times.tolist(), strict=True)]
-
-    @cached_property
-    def _places_in_time(self) -> dict[tuple[Label, float], int]:
-        return {key: place for place, key in enumerate(self.keys(self.labels))}
-
-    def places(self, labels: list[Label]) -> Ints:
-        return np.array([self._places_in_time.get(key, -1) for key in self.keys(labels)], np.intp)
 
 
 class Neighbourhood(Grouping):
@@ -139,16 +123,9 @@ class Neighbourhood(Grouping):
     def __init__(self, term: Term, cells: Cells, size: Floats, neighbours: Neighbours) -> None:
         super().__init__(term, cells, size)
         sampled = [name for (name,) in cells.labels(term.group, self._example)]
-        self._areas = list(dict.fromkeys([*sampled, *neighbours.areas]))
-        self.pattern, self.unit = neighbours.pattern(self._areas), np.zeros(self.count, np.intp)
-
-    @property
-    def count(self) -> int:
-        return len(self._areas)
-
-    @cached_property
-    def labels(self) -> list[Label]:
-        return [(name,) for name in self._areas]
+        areas = list(dict.fromkeys([*sampled, *neighbours.areas]))
+        self.count, self.labels = len(areas), [(name,) for name in areas]
+        self.pattern, self.unit = neighbours.pattern(areas), np.zeros(self.count, np.intp)
 
 
 def grouping(term: Term, cells: Cells, size: Floats, neighbours: Neighbours | None) -> Grouping:

@@ -104,6 +104,9 @@ class EffectPrior:
         self.link_entries = system.entry(self.links.first[:stored], self.links.second[:stored])
         self.is_variance = np.array(self._kinds, bool)
         self.sizes = self.by_owner(np.ones(system.size))
+        # Draws hold the slots of each term's columns in turn, and then those of the fixed effects.
+        fixed = np.arange(system.size)[system.fixed_slots]
+        self.in_order = np.concatenate([*(slots.T.ravel() for slots in self.slots), fixed])
 
     def _new_parameters(self, are_variances: list[bool]) -> Ints:
         self._kinds += are_variances

@@ -55,7 +55,7 @@ class LassoPath:
 
     def __init__(self, matrix: sparse.csr_array, sums: Sums, family: Family) -> None:
         used = sums.size > 0
-        self.sums = Sums(sums.size[used], sums.total[used], sums.squares[used])
+        self.sums = sums.where(used)
         self.family, self.respondents = family, sums.size.sum()
         # As in glmnet, a penalty applies to columns of unit variance.
         matrix = matrix[used]

@@ -18,6 +18,7 @@ from poststrat.estimators.methods.stacking.training import Features, Learner, Pr
 from poststrat.estimators.spec import Spec
 from poststrat.multilevel.fitting import Fit
 from poststrat.multilevel.formula.parsing import CLUSTER_WEIGHT
+from poststrat.multilevel.outcomes.rows import Rows
 from poststrat.multilevel.prediction.cells import flattening
 
 Learners = Sequence[Any] | Mapping[str, Any]
@@ -58,7 +59,7 @@ class Multilevel:
         weight = fit.response.weight.copy()
         weight[data.order[data.fold == held_out]] = 0
         response = replace(fit.response, weight=weight)
-        likelihood = data.family.rows(response, fit.cells.of_row, fit.cells.count, True).likelihood
+        likelihood = Rows.of(response, fit.cells.of_row, np.zeros(fit.cells.count), True).likelihood
         peak = fit.peak_of(likelihood)
         # A prediction is for someone in a new cluster.
         effects = peak.mean.copy()

@@ -12,6 +12,7 @@ from poststrat.core.columns import Floats, Ints, distinct
 from poststrat.core.limits import refuse_over
 from poststrat.estimators.methods.stacking.training import Features, Predictor, Sums, Training
 from poststrat.multilevel.design import Cells
+from poststrat.multilevel.families import GAUSSIAN
 
 CANDIDATES = (3, 7, 15, 30, 50, 80, 130, 200)
 # The search compares every pair. Past the first figure of places x kinds of people, nearby places
@@ -55,8 +56,7 @@ class NearestNeighbours:
 
     def train(self, held_out: int | None) -> Predictor:
         by_cell = self.data.without(held_out)
-        columns = by_cell.size, by_cell.total, by_cell.squares
-        sums = Sums(*(np.bincount(self.point_of_cell, x).astype(np.float64) for x in columns))
+        sums = Sums(*(np.bincount(self.point_of_cell, x).astype(np.float64) for x in by_cell))
         around = Neighbourhoods(self.nearest, sums)
         k = min(CANDIDATES, key=around.leave_one_out_error)
         own = around.mean(k)
@@ -119,5 +119,5 @@ class Neighbourhoods:
     def leave_one_out_error(self, k: int) -> float:
         """Return the leave-one-out squared error, by scaling each error by m / (m - 1)."""
         with_self = np.maximum(k + 1, self.sums.size)
-        errors = self.sums.squared_error(self.mean(with_self))
+        errors = GAUSSIAN.loss(*self.sums, self.mean(with_self))
         return float(errors @ (with_self / (with_self - 1)) ** 2)

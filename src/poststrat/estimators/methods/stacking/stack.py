@@ -21,7 +21,7 @@ from poststrat.estimators.methods.stacking.learners import (
 from poststrat.estimators.methods.stacking.training import Learner, Predictor, Training
 from poststrat.estimators.methods.stacking.weights import stack_weights
 from poststrat.estimators.problem.problem import Problem
-from poststrat.estimators.results.poststratification import Pieces, Predictions, Rescaled
+from poststrat.estimators.results.poststratification import Predictions, Rescaled
 from poststrat.estimators.spec import one
 from poststrat.multilevel.design import Cells, find_cells
 from poststrat.multilevel.families import BINOMIAL, Family
@@ -29,6 +29,7 @@ from poststrat.multilevel.fitting import Fit, one_thread
 from poststrat.multilevel.formula.parsing import Formula
 from poststrat.multilevel.ordering import in_data_order
 from poststrat.multilevel.outcomes.fractional import as_fractions
+from poststrat.multilevel.prediction.cells import Pieces
 from poststrat.multilevel.prediction.houses import Houses
 from poststrat.multilevel.priors.distributions import Gamma
 from poststrat.multilevel.weighting import Weighted

@@ -1,8 +1,7 @@
 """The learners see a survey as cells, split into folds, and as features of those cells."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from scipy import sparse
@@ -11,7 +10,7 @@ from scipy.special import softmax
 from poststrat.core.columns import Floats, Ints, totals
 from poststrat.estimators.methods.folds import FOLDS, assign_folds
 from poststrat.multilevel.design import Cells, check_design
-from poststrat.multilevel.families import GAUSSIAN, Family
+from poststrat.multilevel.families import Family
 from poststrat.multilevel.formula.terms import Interaction
 from poststrat.multilevel.outcomes.response import Response
 
@@ -26,8 +25,7 @@ class Learner(Protocol):
         """Tune and fit on every fold but one, whose outcomes must play no part."""
 
 
-@dataclass(frozen=True)
-class Sums:
+class Sums(NamedTuple):
     """Weighted sums over respondents are kept for each cell, or for each fold and cell."""
 
     size: Floats
@@ -42,12 +40,12 @@ class Sums:
     def overall(self) -> float:
         return float(self.total.sum() / self.size.sum())
 
-    def squared_error(self, predicted: Floats) -> Floats:
-        return GAUSSIAN.loss(self.size, self.total, self.squares, predicted)
+    def where(self, kept: np.ndarray) -> "Sums":
+        return Sums(*(values[kept] for values in self))
 
     def loss(self, predicted: Floats, family: Family) -> float:
         """Return the log loss or squared error, summed over respondents."""
-        return float(family.loss(self.size, self.total, self.squares, predicted).sum())
+        return float(family.loss(*self, predicted).sum())
 
 
 class Training:
@@ -80,10 +78,7 @@ class Training:
         )
 
     def only(self, folds: list[int]) -> Sums:
-        sums = self.by_fold
-        return Sums(
-            *(values[folds].sum(axis=0) for values in (sums.size, sums.total, sums.squares))
-        )
+        return Sums(*(values[folds].sum(axis=0) for values in self.by_fold))
 
     def without(self, *held_out: int | None) -> Sums:
         return self.only(other_folds(*held_out))

@@ -19,8 +19,7 @@ def stack_weights(
     departing from the `usual` ones is penalised, about as by a Dirichlet prior with those counts.
     """
     used = sums.size > 0
-    predictions = predictions[:, used]
-    sums = Sums(sums.size[used], sums.total[used], sums.squares[used])
+    predictions, sums = predictions[:, used], sums.where(used)
 
     def objective(weights: Floats) -> tuple[float, Floats]:
         mixed = weights @ predictions
