@@ -42,6 +42,7 @@ class RawFiles:
     members: Sequence[str] = ()
     reading: Reading = field(default_factory=Reading)
     cards: Cards | None = None
+    keep_missing_codes: bool = True
 
     @property
     def name(self) -> str:
@@ -78,7 +79,9 @@ class RawFiles:
                 contents, faulty = Contents(table, {}), faulty + dropped
             else:
                 required, optional = (variables, in_some) if len(parts) > 1 else (wanted, [])
-                request = ReadRequest(path, required, optional, True, most_rows, self.reading)
+                request = ReadRequest(
+                    path, required, optional, self.keep_missing_codes, most_rows, self.reading
+                )
                 contents = read_contents(request, member)
             tables.append(contents.table)
             refuse_over(sum(map(len, tables)), MOST_RESPONDENTS, f"The poll in {self.name}", "rows")

@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, field_validator, model_validator
 
@@ -33,7 +33,7 @@ from poststrat.surveys.blocks import (
     Variable,
 )
 from poststrat.surveys.card_layout import Cards
-from poststrat.surveys.clean import RecipeFile
+from poststrat.surveys.clean import CleanPoll, RecipeFile
 from poststrat.surveys.codes import CodeSet, parse_codes
 from poststrat.surveys.inheritance import ORIGIN, read_recipe
 from poststrat.surveys.sizes import Strata
@@ -48,6 +48,9 @@ Date = Annotated[Annotated[datetime.date, Tag("value")] | Annotated[Dates, Tag("
 
 
 class Recipe(SettingsFile, Reading):
+    # The codes that a file itself declares missing are kept, to tell "don't know" from "not asked".
+    keeps_missing_codes: ClassVar[bool] = True
+
     title: str = Field(default="", description="Free text, shown in reports.")
     year: int = Field(
         ge=1000,
@@ -303,7 +306,14 @@ class Recipe(SettingsFile, Reading):
                 )
 
 
+class CleanRecipe(Recipe):
+    """Nobody has mapped a clean poll's codes, so the file has the last word on what is missing."""
+
+    keeps_missing_codes = False
+
+
 def load_recipe(path: str | RecipeFile, scheme: str | None = None) -> Recipe:
     """Read and check a recipe. `scheme` replaces the stratum scheme that it names."""
     content = read_recipe(Path(path) if isinstance(path, str) else path)
-    return validate(Recipe, content | ({"scheme": scheme} if scheme else {}), str(path))
+    kind = CleanRecipe if isinstance(path, CleanPoll) else Recipe
+    return validate(kind, content | ({"scheme": scheme} if scheme else {}), str(path))

@@ -114,9 +114,10 @@ def _read(recipe: Recipe, paths: Sequence[str | Path]) -> Raw:
     if recipe.join:
         return read_joined(list(map(Path, paths)), recipe.join, recipe.variables)
     background = recipe.background_variables
-    return RawFiles(list(map(Path, paths)), recipe.members, recipe, recipe.cards).read(
-        background, in_some=[name for name in recipe.variables if name not in background]
+    files = RawFiles(
+        list(map(Path, paths)), recipe.members, recipe, recipe.cards, recipe.keeps_missing_codes
     )
+    return files.read(background, [name for name in recipe.variables if name not in background])
 
 
 def _years(recipe: Recipe, decoder: Decoder) -> "pd.Series":
