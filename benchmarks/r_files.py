@@ -20,7 +20,7 @@ FILES = ["cces.rda", "nationscape.rds", "acsagetable.rda", "timeseries_2016.rda"
 
 def measure(pattern: str, is_plain: bool) -> str:
     if is_plain:
-        rfiles.parse = rdata.parser.parse_file
+        rfiles.parse = lambda path, _name: rdata.parser.parse_file(path)
     start = time.process_time()
     rows = sum(
         len(rfiles.read_r_table(x)) for x in Path(os.environ["POSTSTRAT_MIRROR"]).rglob(pattern)

@@ -16,7 +16,7 @@ import pandas as pd
 
 import poststrat
 from poststrat.core.columns import level_name
-from poststrat.core.errors import DataError, PoststratError
+from poststrat.core.errors import PoststratError
 from poststrat.estimators.value_labels import labelled_tables
 from poststrat.io.request import Contents, ReadRequest
 from poststrat.io.rfiles import read_r
@@ -80,10 +80,7 @@ def _called(function: Any, positional: list[Any], named: dict[str, Any]) -> Any:
 
 
 def _read(file: str, about: Any) -> Contents:
-    try:
-        contents = read_r(ReadRequest(Path(file), None))
-    except DataError as error:
-        raise DataError(str(error).replace(str(Path(file)), "A data frame")) from None
+    contents = read_r(ReadRequest(Path(file), "A data frame"))
     table = contents.table.set_index(ROW_NAMES).rename_axis(None)
     table.attrs = dict(about or {})
     return replace(contents, table=table)

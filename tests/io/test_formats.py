@@ -17,8 +17,7 @@ import rdata
 from poststrat.core.errors import DataError
 from poststrat.io import archives, labelled
 from poststrat.io.options import Reading
-from poststrat.io.reading import read_contents, read_table
-from poststrat.io.request import ReadRequest
+from poststrat.io.reading import read_labelled, read_table
 
 TABLE = {"fips": ["01001", "36061"], "y": [1, 8], "w": [0.5, 1.25]}
 
@@ -55,7 +54,7 @@ WRITERS = {
 def test_each_format_gives_the_same_table(tmp_path, name):
     WRITERS[name](pd.DataFrame(TABLE), tmp_path / name)
     assert read_table(tmp_path / name, list(TABLE)).to_dict("list") == TABLE
-    titles = read_contents(ReadRequest(tmp_path / name, [])).titles
+    titles = read_labelled(tmp_path / name, []).titles
     assert [title.lower() for title in titles] == list(TABLE)
 
 
@@ -122,7 +121,7 @@ def test_a_portable_file_keeps_its_user_missing_codes_and_labels(tmp_path):
     text = path.read_text().replace("\n", "").replace("C1/Q", "88/C1/Q")
     text = text.replace("F1/8/", "D1/1/Y2/1/5/Favor8/2/DKF1/8/") + "Z" * 80
     path.write_text("".join(text[at : at + 80] + "\n" for at in range(0, len(text) - 79, 80)))
-    contents = read_contents(ReadRequest(path, ["y"], keep_missing_codes=True))
+    contents = read_labelled(path, ["y"], keep_missing_codes=True)
     assert contents.table["y"].tolist() == [1, 8]
     assert contents.labels_of("y") == {1: "Favor", 8: "DK"}
     assert read_table(path)["Y"].tolist() == [1]
@@ -153,8 +152,8 @@ def test_a_workbook_with_a_title_dates_and_a_second_sheet(tmp_path):
         pd.DataFrame(TABLE).to_excel(book, sheet_name="notes")
     for sheet in (None, "other"):
         with pytest.raises(DataError, match="sheets 'data', 'notes'"):
-            read_contents(ReadRequest(path, None, reading=Reading(sheet=sheet)))
-    table = read_contents(ReadRequest(path, None, reading=Reading(sheet="data"))).table
+            read_labelled(path, reading=Reading(sheet=sheet))
+    table = read_labelled(path, reading=Reading(sheet="data")).table
     assert table["day"][0] == "1980-11-02"
     np.testing.assert_array_equal(table[["y", "z"]], [[1, 2], [np.nan, 3]])
 
@@ -163,12 +162,12 @@ def test_a_zip_with_several_tables_needs_a_member(tmp_path, monkeypatch):
     path = zipped(tmp_path / "t.zip", **{"d/a.csv": "x\n1\n" * 500, "b.csv": "x\n2\n"})
     with pytest.raises(DataError, match=r"holds 'd/a\.csv', 'b\.csv'"):
         read_table(path)
-    assert read_contents(ReadRequest(path, None), "b.csv").table["x"].tolist() == [2]
+    assert read_labelled(path, member="b.csv").table["x"].tolist() == [2]
     with pytest.raises(DataError, match=r"t\.zip/d/a\.csv has no column 'y'"):
-        read_contents(ReadRequest(path, ["y"]), "a.csv")
+        read_labelled(path, ["y"], member="a.csv")
     monkeypatch.setattr(archives, "MOST_BYTES", 1000)
     with pytest.raises(DataError, match=r"a\.csv has 2,000 bytes"):
-        read_contents(ReadRequest(path, None), "a.csv")
+        read_labelled(path, member="a.csv")
 
 
 def test_one_data_frame_is_chosen_from_an_r_file(tmp_path):
@@ -180,5 +179,5 @@ def test_one_data_frame_is_chosen_from_an_r_file(tmp_path):
         read_table(tmp_path / "t.rda")
     rdata.write_rda(tmp_path / "t.rda", {"a": table, "b": table + 1, "c": table.add_prefix("x")})
     assert read_table(tmp_path / "t.rda", reading=Reading(sheet="b"))["y"].tolist() == [2]
-    assert read_contents(ReadRequest(tmp_path / "t.rda", None), "b").table["y"].tolist() == [2]
+    assert read_labelled(tmp_path / "t.rda", member="b").table["y"].tolist() == [2]
     assert read_table(tmp_path / "t.rda", ["xy"])["xy"].tolist() == [1]

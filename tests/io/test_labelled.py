@@ -12,8 +12,7 @@ from rdata.unparser import unparse_file
 
 from poststrat.core.errors import DataError
 from poststrat.io.options import Reading
-from poststrat.io.reading import read_contents, read_table
-from poststrat.io.request import ReadRequest
+from poststrat.io.reading import read_labelled, read_table
 from poststrat.surveys.recipe import load_recipe
 from poststrat.surveys.recode import recode
 
@@ -122,7 +121,7 @@ def test_a_bad_byte_spoils_no_other_text(tmp_path, ending, byte):
     path = tmp_path / f"t{ending}"
     write(table, path, variable_value_labels=labels, column_labels={"z": "spoil#d"})
     replaced(path, b"spoil#", b"spoil" + byte)
-    contents = read_contents(ReadRequest(path, None))
+    contents = read_labelled(path)
     assert contents.table[["año", "said"]].to_dict("list") == {"año": [1], "said": ["Sí"]}
     assert contents.labels_of("año") == labels["año"]
 
@@ -137,7 +136,7 @@ def test_old_stata_text(tmp_path, version, text, encoding, setting):
     table = pd.DataFrame({"said": ["#" * len(stored)], "y": np.array([1], "int8")})
     table.to_stata(path, version=version, value_labels={"y": {1: "#" * len(stored)}})
     replaced(path, b"#" * len(stored), stored)
-    contents = read_contents(ReadRequest(path, None, reading=Reading(encoding=setting)))
+    contents = read_labelled(path, reading=Reading(encoding=setting))
     assert (contents.table["said"][0], contents.labels_of("y")) == (text, {1: text})
 
 

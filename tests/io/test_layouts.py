@@ -15,8 +15,7 @@ from hypothesis import strategies as st
 from poststrat.core.errors import DataError
 from poststrat.io import archives
 from poststrat.io.options import Reading
-from poststrat.io.reading import read_contents, read_table
-from poststrat.io.request import ReadRequest
+from poststrat.io.reading import read_labelled, read_table
 
 ROWS = "Doña Ana,1,2.5\nCan\u2019t say,0,3.5\nOhio,1,1.5\n"
 CLEAN = "area,y,w\n" + ROWS
@@ -112,7 +111,7 @@ def test_extra_header_rows_and_notes(saved, text):
 
 def test_questions_become_titles_and_a_grids_items_get_names(saved):
     path = saved("Respondent ID,Rate these,,\n,Tax,Guns,Trade\n1,a,b,c\n2,d,e,f\n")
-    contents = read_contents(ReadRequest(path, None))
+    contents = read_labelled(path)
     assert contents.titles["Rate these"] == "Tax"
     assert contents.table["Rate these - Trade"].tolist() == ["c", "f"]
 
@@ -147,6 +146,14 @@ def test_an_unknown_second_header_row_points_to_its_setting(saved):
     with pytest.warns(UserWarning, match="Row 2 of .* set `header_rows` to 2"):
         assert len(read(path)["y"]) == 4
     assert read(path, header_rows=2) == EXPECTED
+
+
+@pytest.mark.parametrize(("name", "pack"), [("t.csv", bytes), ("t.csv.gz", gzip.compress)])
+def test_a_warning_names_the_users_file_and_no_copy(tmp_path, name, pack):
+    text = CLEAN.replace("\n", "\nWhere?,Sí?,Weight\n", 1)
+    (tmp_path / name).write_bytes(pack(text.encode("cp1252")))
+    with pytest.warns(UserWarning, match=f"Row 2 of .*{name} has words"):
+        read_table(tmp_path / name)
 
 
 def test_a_header_that_is_missed_points_to_skip(saved):

@@ -6,8 +6,7 @@ import pyreadstat
 import pytest
 
 from poststrat.core.errors import ConfigError
-from poststrat.io.reading import read_contents
-from poststrat.io.request import ReadRequest
+from poststrat.io.reading import read_labelled
 from poststrat.surveys.inheritance import SHIPPED_DIR
 from poststrat.surveys.recipe import load_recipe
 from poststrat.surveys.recode import recode
@@ -102,7 +101,7 @@ def test_schemes_that_the_size_codes_allow(year):
 def test_the_same_study_as_stata_or_spss_in_lower_case(anes, mirror, recoded, tmp_path, ending):
     (raw,) = mirror.glob("jamesmartherus/anesr/*/data/timeseries_1980.rda")
     variables = [name.lower() for name in load_recipe(SHIPPED_DIR / "anes_1980.yaml").variables]
-    contents = read_contents(ReadRequest(raw, variables))
+    contents = read_labelled(raw, variables)
     labels = {name: contents.labels_of(name) for name in variables}
     assert labels["v800720"][1].casefold().endswith(" male")
     labels = {name: {int(code): text for code, text in labels[name].items()} for name in labels}

@@ -23,8 +23,13 @@ ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFE
 
 
 @contextmanager
-def unpacked(path: Path, member: str | None, endings: Collection[str]) -> Iterator[Path]:
-    """Yield the file uncompressed. From a zip, it is `member` or the only file with `endings`."""
+def unpacked(
+    path: Path, member: str | None, endings: Collection[str]
+) -> Iterator[tuple[Path, str]]:
+    """Yield the file uncompressed, and its name for messages.
+
+    From a zip, it is `member` or the only file with `endings`.
+    """
     with unreadable(path, OSError, ValueError):
         size = path.stat().st_size
     _check_size(size, size, path)
@@ -32,7 +37,7 @@ def unpacked(path: Path, member: str | None, endings: Collection[str]) -> Iterat
     if member and ending != ".zip":
         raise DataError(f"{path} is not a zip, so it has no member {member!r}.")
     if ending not in (".zip", *COMPRESSIONS):
-        yield path
+        yield path, str(path)
         return
     with TemporaryDirectory() as folder:
         with unreadable(f"{path} as a {ending} file", *ZIP_ERRORS), ExitStack() as stack:
@@ -50,17 +55,7 @@ def unpacked(path: Path, member: str | None, endings: Collection[str]) -> Iterat
             for block in blocks(packed):
                 file.write(block)
                 _check_size(file.tell(), size, shown)
-        with standing_for(shown, copy):
-            yield copy
-
-
-@contextmanager
-def standing_for(original: Path, copy: Path) -> Iterator[None]:
-    """Have errors about a temporary copy name the user's file."""
-    try:
-        yield
-    except DataError as error:
-        raise DataError(str(error).replace(str(copy), str(original))) from None
+        yield copy, str(shown)
 
 
 def _check_size(size: int, packed_size: int, path: Path) -> None:

@@ -47,7 +47,7 @@ def _typed(cells: "pd.Series[str]", separator: str, request: ReadRequest) -> "pd
     if point and comma and (has_doubtful_mark or has_dotted_thousands(texts)):
         example = texts[texts.str.contains("[.,]")].iloc[0]
         raise DataError(
-            f"{request.path}, column {cells.name!r}: whole numbers in thousands cannot be told "
+            f"{request.name}, column {cells.name!r}: whole numbers in thousands cannot be told "
             f"from decimals, as in {example!r}. Set `decimal` to the file's decimal mark, '.' or "
             "',', or save it with no thousands marks."
         )

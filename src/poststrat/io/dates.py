@@ -1,11 +1,10 @@
-"""Read dates as people type them, and as files store them in numbers."""
+"""Read dates as people type them, and put them in periods."""
 
 import re
 from collections.abc import Iterable
 from datetime import datetime
 from functools import lru_cache
 
-import numpy as np
 import pandas as pd
 
 from poststrat.core.columns import factorized, level_name, require, without_na
@@ -13,7 +12,6 @@ from poststrat.core.errors import DataError, listing
 
 # A number that gives any other year is a code, such as 99, or a slip.
 YEARS = range(1700, 2200)
-DAY = 86_400
 # A spreadsheet counts days, with the time of day as a fraction. These are 1927 and 2173.
 SPREADSHEET_DAYS = (10_000, 100_000)
 
@@ -145,30 +143,3 @@ def in_periods(days: "pd.Series", every: str | None, what: str) -> "pd.Series":
     starts = dates.dt.to_period(frequency).dt.start_time
     names = starts.astype(days.dtype) if days.dtype.kind == "M" else starts.dt.strftime("%Y-%m-%d")
     return pd.Series(names.array.take(codes, allow_fill=True), days.index, name=days.name)
-
-
-def seconds_since(origin: str, seconds: "pd.Series[float]") -> "pd.Series":
-    """Convert seconds to dates and times, with none where the year is not among the YEARS."""
-    start, *ends = (np.datetime64(x, "s") for x in (origin, str(YEARS.start), str(YEARS.stop)))
-    first, last = ((end - start).astype(float) for end in ends)
-    kept = seconds.where(seconds.between(first, last, inclusive="left")).to_numpy(float)
-    return pd.Series(start + np.floor(kept).astype("timedelta64[s]"), seconds.index)
-
-
-def dates_or_codes(stored: "pd.Series", dates: "pd.Series") -> "pd.Series":
-    """Return the dates. If some stored values make none, write the others out beside those."""
-    if dates.count() == stored.count():
-        return dates
-    written: pd.Series = dates.dt.strftime("%Y-%m-%d").astype(object)
-    return written.fillna(stored.astype(object))
-
-
-def period_starts(numbers: "pd.Series[float]", to_a_year: int) -> "pd.Series":
-    """Return the first days of Stata's weeks, months, quarters or half-years since 1960."""
-    years, part = divmod(np.floor(numbers), to_a_year)
-    # Stata's year has 52 weeks, the first of which starts on 1 January.
-    months_each, days_each = (0, 7) if to_a_year == 52 else (12 // to_a_year, 0)
-    months, days = 12 * years + part * months_each, part * days_each
-    steps = months.where(months.abs() < 10**6).to_numpy().astype("timedelta64[M]")
-    starts = (np.datetime64("1960-01") + steps) - np.datetime64("1960-01-01T00:00:00")
-    return seconds_since("1960", days * DAY + starts / np.timedelta64(1, "s"))

@@ -44,8 +44,8 @@ def _sheets(request: ReadRequest) -> dict[str, CalamineSheet]:
     """Return the sheet that is named, or else all that are in use."""
     # calamine refuses a sheet that spans 100 million cells, but of an .ods does not say so.
     advice = ". If it is one, clear any stray cell far from the table, or save the table as CSV."
-    with unreadable(f"{request.path} as a workbook", *_ERRORS, advice=advice):
-        _check_size(request.path)
+    with unreadable(f"{request.name} as a workbook", *_ERRORS, advice=advice):
+        _check_size(request.path, request.name)
         # Given a path, calamine goes by its ending, and many an .xls is an .xlsx.
         with request.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             named = [name for name in book.sheet_names if name == request.reading.sheet]
@@ -54,15 +54,15 @@ def _sheets(request: ReadRequest) -> dict[str, CalamineSheet]:
                 for name in named or book.sheet_names
             }
     if not any(sheet.height for sheet in sheets.values()):
-        raise DataError(f"{request.path} has no rows of data.")
+        raise DataError(f"{request.name} has no rows of data.")
     return {name: sheet for name, sheet in sheets.items() if sheet.height}
 
 
-def _check_size(path: Path) -> None:
-    check_loaded_size(path.stat().st_size, str(path))
+def _check_size(path: Path, name: str) -> None:
+    check_loaded_size(path.stat().st_size, name)
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as book:
-            check_loaded_size(sum(part.file_size for part in book.infolist()), f"Unpacked, {path}")
+            check_loaded_size(sum(part.file_size for part in book.infolist()), f"Unpacked, {name}")
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Sequence[object]]:

@@ -54,11 +54,11 @@ def find_header(rows: list[Row], request: ReadRequest) -> Header:
     top = next((at for at in range(top, len(rows)) if _filled(rows[at])), len(rows))
     depth = how.header_rows or _depth(rows[top : top + 3])
     if top + depth >= len(rows):
-        raise DataError(f"{request.path} has no rows of data.")
+        raise DataError(f"{request.name} has no rows of data.")
     names, labels = rows[top], rows[top + 1] if depth > 1 else []
     if depth == 1 and not how.header_rows and _has_words_over_numbers(rows[top + 1 :]):
         warn(
-            f"Row {top + 2} of {request.path} has words above numbers. If it belongs to the "
+            f"Row {top + 2} of {request.name} has words above numbers. If it belongs to the "
             "header, set `header_rows` to 2."
         )
     # SurveyMonkey names a grid of questions once, and each of its items in the row below.

@@ -15,7 +15,7 @@ from pandas.io.stata import StataMissingValue  # type: ignore[attr-defined]
 
 from poststrat.core.errors import unreadable
 from poststrat.io.bounds import MOST_VALUES
-from poststrat.io.dates import DAY, dates_or_codes, period_starts, seconds_since
+from poststrat.io.calendars import SAS, SPSS, SPSS_DATE, STATA, Calendar, dates_or_codes
 from poststrat.io.encodings import decoded
 from poststrat.io.options import Reading
 from poststrat.io.request import Contents, ReadRequest
@@ -30,25 +30,6 @@ READSTAT_ERRORS = (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, Unicode
 _ERRORS = (*READSTAT_ERRORS, IndexError, ValueError, struct.error)
 
 Reader = Callable[..., tuple[pd.DataFrame, Any]]
-# A calendar pairs each display format that marks dates with what its numbers mean.
-Calendar = dict[str, Callable[["pd.Series[float]"], "pd.Series"]]
-_SPSS_DATE = "[AEJS]?DATE|QYR|MOYR|WKYR|YMDHMS"
-_SAS_MOMENT = "(?i)DATETIME|DATEAMPM|MDYAMPM|DT[A-Z]|(E|B|IS)8601D[NTXZ]|NLDATM"
-_SAS_DAY = "(?i)(NL|WEEK|WORD)?DAT[EX]|MMDDYY|DDMMYY|YYM|MMYY|MONYY|YYQ|JULIAN|(E|B|IS)8601DA"
-SPSS: Calendar = {_SPSS_DATE: partial(seconds_since, "1582-10-14")}
-SAS: Calendar = {
-    _SAS_MOMENT: partial(seconds_since, "1960"),
-    _SAS_DAY: lambda days: seconds_since("1960", days * DAY),
-}
-# Stata's years are left as they are.
-STATA: Calendar = {
-    "%-?t[cC]": lambda milliseconds: seconds_since("1960", milliseconds / 1000),
-    "%-?t?d": SAS[_SAS_DAY],
-    "%-?tw": partial(period_starts, to_a_year=52),
-    "%-?tm": partial(period_starts, to_a_year=12),
-    "%-?tq": partial(period_starts, to_a_year=4),
-    "%-?th": partial(period_starts, to_a_year=2),
-}
 
 
 def read_spss(request: ReadRequest) -> Contents:
@@ -66,12 +47,12 @@ def read_stata(request: ReadRequest) -> Contents:
         if UNICODE_STATA.match(file.read(40)):
             request = replace(request, reading=Reading())
     # Before Stata 14, a file's text was in its computer's encoding, which it does not name.
-    with unreadable(f"{request.path} as a Stata file", *_ERRORS):
+    with unreadable(f"{request.name} as a Stata file", *_ERRORS):
         return _StataFile(pyreadstat.read_dta, request, as_bytes=True).contents(STATA)
 
 
 def _contents(read: Reader, request: ReadRequest, calendar: Calendar, kind: str) -> Contents:
-    with unreadable(f"{request.path} as {kind}", *_ERRORS):
+    with unreadable(f"{request.name} as {kind}", *_ERRORS):
         if request.reading.encoding is None:
             # One byte that the file's own encoding lacks, in any label, stops pyreadstat.
             with suppress(*READSTAT_ERRORS):
@@ -112,7 +93,7 @@ class _LabelledFile:
         request.check_rows(len(table), len(names), whole=False)
         for name, ranges in about.missing_ranges.items():
             # A date that is declared missing would pass for a day, perhaps in 1582.
-            if re.match(_SPSS_DATE, about.original_variable_types[name] or ""):
+            if re.match(SPSS_DATE, about.original_variable_types[name] or ""):
                 for each in ranges:
                     table[name] = table[name].mask(table[name].between(each["lo"], each["hi"]))
         return table

@@ -29,10 +29,10 @@ def read_parquet(request: ReadRequest) -> Contents:
             return Contents(pd.DataFrame(), titles)
         request.check_rows(about.num_rows, len(chosen))
         size = sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups))
-        refuse_over(size, MOST_BYTES, f"Unpacked, {request.path}", "bytes", "Save fewer columns.")
+        refuse_over(size, MOST_BYTES, f"Unpacked, {request.name}", "bytes", "Save fewer columns.")
         stored = [name for name in schema.names if name in chosen.values()]
         if nested := [name for name in stored if pa.types.is_nested(schema.field(name).type)]:
-            raise DataError(f"{request.path} has several values to a cell in {listing(nested)}.")
+            raise DataError(f"{request.name} has several values to a cell in {listing(nested)}.")
         table = pd.read_parquet(file, columns=stored)
     named = [name for name in table.index.names if name is not None and name not in table]
     table = table.reset_index(named).rename(columns=str)

@@ -31,60 +31,55 @@ READERS = {
 TOTAL = re.compile(r"(?<![a-z])(grand[\W_]*|sub[\W_]*)?totals?(?![a-z])", re.IGNORECASE)
 
 
-def read_table(
-    path: str | Path,
+def read_table(path: str | Path, columns: Sequence[str] | None = None, **how: Any) -> pd.DataFrame:
+    """Read as `read_labelled` does, with the same arguments, but leave out the labels."""
+    return read_labelled(Path(path), columns, **how).table
+
+
+def read_labelled(
+    path: Path,
     columns: Sequence[str] | None = None,
     *,
     optional: Sequence[str] = (),
     keep_missing_codes: bool = False,
     most_rows: int = MOST_CELLS,
     reading: Reading | None = None,
-) -> pd.DataFrame:
+    member: str | None = None,
+) -> Contents:
     """Read a table in the format that its file ending names, leaving out empty rows.
 
     `columns` must be present, and `optional` ones come too if they are. Both are found in any
-    letter case and returned as spelled here. Value labels never replace codes. What an SPSS,
-    Stata or SAS file itself declares missing becomes NaN, unless `keep_missing_codes` is set.
+    letter case and returned as spelled here. Asking for none gives the labels alone, and value
+    labels never replace codes. What an SPSS, Stata or SAS file itself declares missing becomes
+    NaN, unless `keep_missing_codes` is set.
     """
-    how = reading or Reading()
-    request = ReadRequest(Path(path), columns, optional, keep_missing_codes, most_rows, how)
-    return read_contents(request).table
-
-
-def read_labelled(path: Path, columns: Sequence[str] | None = None, **how: Any) -> Contents:
-    """Read as `read_table` does, with the same arguments, but keep the labels."""
-    return read_contents(ReadRequest(path, columns, **how))
-
-
-def read_contents(request: ReadRequest, member: str | None = None) -> Contents:
-    """Read a table with its labels. A request for no columns gives the labels alone."""
-    if member and READERS.get(request.path.suffix.lower()) == R_READER:
-        how, member = request.reading.model_copy(update={"sheet": member}), None
-        request = replace(request, reading=how)
-    with unpacked(request.path, member, READERS) as path:
-        if path.suffix.lower() not in READERS:
+    reading = reading or Reading()
+    if member and READERS.get(path.suffix.lower()) == R_READER:
+        reading, member = reading.model_copy(update={"sheet": member}), None
+    with unpacked(path, member, READERS) as (file, name):
+        if file.suffix.lower() not in READERS:
             raise DataError(
-                f"Cannot read {path}: its name must end in {listing([*READERS, '.zip'], most=30)}. "
+                f"Cannot read {name}: its name must end in {listing([*READERS, '.zip'], most=30)}. "
                 "A fixed-width poll needs cards in its recipe, or --cards to inspect it."
             )
-        request, read = replace(request, path=path), resolve_name(READERS[path.suffix.lower()])
+        request = ReadRequest(file, name, columns, optional, keep_missing_codes, most_rows, reading)
         try:
-            with unreadable(path, OSError, JSONDecodeError, pa.ArrowException):
-                contents: Contents = read(request)
+            with unreadable(name, OSError, JSONDecodeError, pa.ArrowException):
+                contents: Contents = resolve_name(READERS[file.suffix.lower()])(request)
         except MemoryError:
-            raise DataError(f"There is not enough memory to read {path}.") from None
-        request.check_rows(*contents.table.shape)
-        if request.columns is None or request.columns or request.optional:
-            return replace(contents, table=_tidied(contents.table, path))
-        return contents
+            raise DataError(f"There is not enough memory to read {name}.") from None
+    request.check_rows(*contents.table.shape)
+    if columns is None or columns or optional:
+        return replace(contents, table=_tidied(contents.table, name))
+    return contents
 
 
-def _tidied(table: pd.DataFrame, path: Path) -> pd.DataFrame:
+def _tidied(table: pd.DataFrame, name: str) -> pd.DataFrame:
     table = table.dropna(how="all").reset_index(drop=True)
     if table.empty:
-        raise DataError(f"{path} has no rows of data.")
+        raise DataError(f"{name} has no rows of data.")
     if _ends_in_totals(table):
-        raise DataError(f"{path} ends in a row of totals, which would be counted. Remove it.")
+        raise DataError(f"{name} ends in a row of totals, which would be counted. Remove it.")
     # Formats differ in whether the code 7 is stored as 7.0; as a level it must read the same.
     floats = table.select_dtypes(["float32", "float64"])
     whole = ((floats == floats.round()) & (floats.abs() < 2**53)).all()

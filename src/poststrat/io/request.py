@@ -34,8 +34,11 @@ class Contents:
 
 @dataclass(frozen=True)
 class ReadRequest:
+    """The `path` may be that of a temporary copy, so messages give the `name`."""
+
     path: Path
-    columns: Sequence[str] | None
+    name: str
+    columns: Sequence[str] | None = None
     optional: Sequence[str] = ()
     keep_missing_codes: bool = False
     most_rows: int = MOST_CELLS
@@ -43,7 +46,7 @@ class ReadRequest:
 
     def check_rows(self, rows: int, columns: int, whole: bool = True) -> None:
         """Stop if the table is too large. `whole` is false if counting may have stopped early."""
-        subject = str(self.path) if whole or rows <= self.most_rows else f"The start of {self.path}"
+        subject = self.name if whole or rows <= self.most_rows else f"The start of {self.name}"
         refuse_over(rows, self.most_rows, subject, "rows")
         refuse_over(rows * columns, MOST_VALUES, subject, "values to read", "Use fewer columns.")
 
@@ -64,7 +67,7 @@ class ReadRequest:
         found = [name for name in named if any(map(self.names_in, headers[name]))] or named
         if len(found) != 1:
             raise DataError(
-                f"{self.path} has the {kind} {listing(found or headers)}. Name one as `sheet`, or "
+                f"{self.name} has the {kind} {listing(found or headers)}. Name one as `sheet`, or "
                 "save it as a file of its own."
             )
         return found[0]
@@ -75,7 +78,7 @@ class ReadRequest:
         names = [name for name in every if name.strip()]
         if ROW_NAMES in self.optional and every[:1] == [ROW_NAMES]:
             names.append(ROW_NAMES)
-        refuse_over(len(names), MOST_COLUMNS, str(self.path), "columns", "Save fewer of them.")
+        refuse_over(len(names), MOST_COLUMNS, self.name, "columns", "Save fewer of them.")
         wanted = self.columns
         if wanted is None:
             wanted = [name.strip() for name in names if plain(name) not in self._asked]
@@ -86,7 +89,7 @@ class ReadRequest:
         for column in [*wanted, *self.optional]:
             found = _spellings(column, spellings.get(plain(column), []))
             if len(found) > 1:
-                raise DataError(f"{self.path} has more than one column named {column!r}.")
+                raise DataError(f"{self.name} has more than one column named {column!r}.")
             if found:
                 chosen[column] = found[0]
         if absent := [column for column in wanted if column not in chosen]:
@@ -95,7 +98,7 @@ class ReadRequest:
             nearest = difflib.get_close_matches(absent[0], words, n=12, cutoff=0)
             has = f"It has {listing(nearest)}" if words else "It has no row of column names"
             more = ", among others" if len(words) > len(nearest) else ""
-            raise DataError(f"{self.path} has no column {listing(absent)}. {has}{more}.{advice}")
+            raise DataError(f"{self.name} has no column {listing(absent)}. {has}{more}.{advice}")
         return chosen
 
 

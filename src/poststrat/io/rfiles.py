@@ -14,7 +14,7 @@ from rdata.conversion import convert
 from rdata.parser import CharFlags, RObject, RObjectType
 
 from poststrat.core.errors import DataError, unreadable
-from poststrat.io.dates import DAY, dates_or_codes, seconds_since
+from poststrat.io.calendars import DAY, dates_or_codes, seconds_since
 from poststrat.io.encodings import decoded
 from poststrat.io.options import Reading
 from poststrat.io.request import Contents, ReadRequest
@@ -29,19 +29,19 @@ def read_r_table(path: str | Path, name: str | None = None) -> pd.DataFrame:
     Text and factors become `str` columns, and labelled numbers keep their codes. Integers and
     logicals become floats where values are missing. An `sp` object gives its table, without shapes.
     """
-    table = read_r(ReadRequest(Path(path), None, reading=Reading(sheet=name))).table
+    table = read_r(ReadRequest(Path(path), str(path), reading=Reading(sheet=name))).table
     return table.astype(dict.fromkeys(table.select_dtypes("category"), "str"))
 
 
 def read_r(request: ReadRequest) -> Contents:
-    with _reading(request.path):
-        parsed = parse(request.path)
+    with _reading(request.name):
+        parsed = parse(request.path, request.name)
         # A file that was saved on Windows names the code page of its unmarked text.
         page = re.fullmatch(r"CP\d+", parsed.extra.encoding or "")
         values = _Values(request.reading.encoding or (page and page[0]))
         frames = {name: x for name, x in _objects(parsed.object) if values.is_table(x)}
         if not frames:
-            raise DataError(f"{request.path} holds no data frame.")
+            raise DataError(f"{request.name} holds no data frame.")
         headers = {name: [values.attribute(frame, "names")] for name, frame in frames.items()}
         name = request.choose_table(headers, "data frames")
         names = list(map(str, headers[name][0]))
@@ -54,18 +54,18 @@ def read_r(request: ReadRequest) -> Contents:
         if not request.keep_missing_codes:
             table = {x: values.without_declared(columns[chosen[x]], y) for x, y in table.items()}
         if len(set(map(len, table.values()))) > 1:
-            raise DataError(f"{request.path} has a column with several values to a row.")
+            raise DataError(f"{request.name} has a column with several values to a row.")
         return Contents(pd.DataFrame(table), titles, labels)
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def _reading(name: str) -> Iterator[None]:
     # rdata makes a great many objects, and rescanning them all takes much of its time.
     running = gc.isenabled()
     gc.disable()
     try:
         # rdata has no error type of its own.
-        with unreadable(f"{path} as an R data file", Exception), warnings.catch_warnings():
+        with unreadable(f"{name} as an R data file", Exception), warnings.catch_warnings():
             # rdata warns of each R class that it reads as the plain list beneath, as we want.
             warnings.filterwarnings("ignore", "Missing constructor")
             yield

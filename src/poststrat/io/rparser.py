@@ -112,8 +112,8 @@ class _TableParser(ParserXDR):
         return at
 
 
-def _unpacked(path: Path) -> bytes:
-    check_loaded_size(path.stat().st_size, str(path))
+def _unpacked(path: Path, name: str) -> bytes:
+    check_loaded_size(path.stat().st_size, name)
     with path.open("rb") as file:
         packing = _PACKINGS.get(file.read(2))
     if packing is None:
@@ -121,15 +121,15 @@ def _unpacked(path: Path) -> bytes:
     with packing.open(path) as file:
         data: bytes = file.read(_SMALL_BYTES)
         for _ in chain([data], blocks(file)):
-            check_loaded_size(file.tell(), f"Unpacked, the start of {path}")
+            check_loaded_size(file.tell(), f"Unpacked, the start of {name}")
         if file.tell() > len(data):
             file.seek(0)
             data = file.read()
     return data
 
 
-def parse(path: Path) -> RData:
-    data = _unpacked(path)
+def parse(path: Path, name: str) -> RData:
+    data = _unpacked(path, name)
     if not data.startswith(_XDR_HEADERS):
         return parse_data(data, altrep_constructor_dict=_ALTREPS, extension=path.suffix)
     parser = _TableParser(data)

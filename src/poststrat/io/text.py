@@ -11,7 +11,6 @@ import pyarrow as pa
 import pyarrow.csv
 
 from poststrat.core.errors import DataError
-from poststrat.io.archives import standing_for
 from poststrat.io.bounds import BLOCK_BYTES, blocks, count_lines
 from poststrat.io.cells import typed
 from poststrat.io.encodings import detected, is_plain
@@ -29,7 +28,8 @@ def read_text(request: ReadRequest) -> Contents:
     try:
         if encoding in ("utf-8", "utf-8-sig"):
             return _read_utf8(request)
-        with TemporaryDirectory() as folder, standing_for(path, copy := Path(folder, "text")):
+        with TemporaryDirectory() as folder:
+            copy = Path(folder, "text")
             with (
                 path.open(encoding=encoding, newline="") as text,
                 copy.open("w", encoding="utf-8", newline="") as recoded,
@@ -38,26 +38,27 @@ def read_text(request: ReadRequest) -> Contents:
             return _read_utf8(replace(request, path=copy))
     except UnicodeError:
         raise DataError(
-            f"{path} is not {encoding} text throughout. Set `encoding`, or save it as 'CSV UTF-8'."
+            f"{request.name} is not {encoding} text throughout. Set `encoding`, or save it as "
+            "'CSV UTF-8'."
         ) from None
 
 
 def _read_utf8(request: ReadRequest) -> Contents:
-    path, layout = request.path, text_layout(request)
+    layout = text_layout(request)
     chosen = request.choose(layout.header.names, ADVICE)
     if not chosen:
         return Contents(pd.DataFrame(), layout.header.titles)
-    lines = count_lines(path, request.most_rows + layout.header_line) - layout.header_line
+    lines = count_lines(request.path, request.most_rows + layout.header_line) - layout.header_line
     request.check_rows(lines, len(chosen), whole=False)
-    cells = _cells(path, layout, list(dict.fromkeys(chosen.values())))
+    cells = _cells(request, layout, list(dict.fromkeys(chosen.values())))
     if len(cells) < lines:
-        check_quotes(path, layout)
+        check_quotes(request, layout)
     texts = renamed(cells, chosen)
     table = pd.DataFrame({name: typed(texts[name], layout.separator, request) for name in chosen})
     return Contents(table, layout.header.titles)
 
 
-def _cells(path: Path, layout: TextLayout, columns: list[str]) -> pd.DataFrame:
+def _cells(request: ReadRequest, layout: TextLayout, columns: list[str]) -> pd.DataFrame:
     ragged = []
 
     def skip_if_empty(row: pyarrow.csv.InvalidRow) -> str:
@@ -69,7 +70,7 @@ def _cells(path: Path, layout: TextLayout, columns: list[str]) -> pd.DataFrame:
 
     try:
         # Given a name, Arrow would expand a leading ~.
-        with pa.OSFile(str(path.absolute())) as file:
+        with pa.OSFile(str(request.path.absolute())) as file:
             cells = pyarrow.csv.read_csv(
                 file.get_stream(0, layout.end),
                 pyarrow.csv.ReadOptions(
@@ -88,14 +89,14 @@ def _cells(path: Path, layout: TextLayout, columns: list[str]) -> pd.DataFrame:
                 ),
             )
     except pa.ArrowInvalid:
-        check_quotes(path, layout)
+        check_quotes(request, layout)
         if not ragged:
             raise
         # Arrow's own message quotes the row, which may identify a respondent.
         raise DataError(
-            f"{path}: row {ragged[0].number} has {ragged[0].actual_columns} cells, but the header "
-            f"on line {layout.header_line} has {len(layout.header.names)}. Mend or remove that "
-            "row, or set `skip` if the header is on another line."
+            f"{request.name}: row {ragged[0].number} has {ragged[0].actual_columns} cells, but the "
+            f"header on line {layout.header_line} has {len(layout.header.names)}. Mend or remove "
+            "that row, or set `skip` if the header is on another line."
         ) from None
     table: pd.DataFrame = cells.to_pandas()
     return table

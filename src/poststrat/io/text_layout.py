@@ -33,7 +33,7 @@ class TextLayout:
 
 def text_layout(request: ReadRequest) -> TextLayout:
     skip = request.reading.skip or 0
-    lines = _opening(request.path, skip + OPENING_ROWS)
+    lines = _opening(request, skip + OPENING_ROWS)
     # What is skipped is not parsed, so a stray quotation mark there does no harm.
     lines[:skip] = ["\n"] * len(lines[:skip])
     separators = SEPARATORS + " " * any(map(_SPACED_NAMES.match, lines[skip : skip + 1]))
@@ -56,12 +56,12 @@ def text_layout(request: ReadRequest) -> TextLayout:
     return TextLayout(separator, replace(header, names=names), header_line, end)
 
 
-def _opening(path: Path, count: int) -> list[str]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
+def _opening(request: ReadRequest, count: int) -> list[str]:
+    with request.path.open(encoding="utf-8-sig", newline="") as file:
         start = file.read(BLOCK_BYTES)
     lines = list(islice(io.StringIO(start, newline=""), count))
     longest = max(map(len, lines), default=0)
-    refuse_over(longest, MOST_LINE_LENGTH, f"The start of one line of {path}", "characters")
+    refuse_over(longest, MOST_LINE_LENGTH, f"The start of one line of {request.name}", "characters")
     return lines[:-1] if sum(map(len, lines)) == BLOCK_BYTES else lines
 
 
@@ -102,9 +102,9 @@ def _fitted(header: list[str], rows: list[list[str]], lines: list[str]) -> list[
     return ["", *header] if numbered else [*header, *[""] * width][:width]
 
 
-def check_quotes(path: Path, layout: TextLayout) -> None:
+def check_quotes(request: ReadRequest, layout: TextLayout) -> None:
     """Refuse an unclosed quotation mark, which Arrow would let swallow the rows after it."""
-    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+    with request.path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
         lines = islice(file, layout.header_line, None)
         reader = csv.reader(lines, delimiter=layout.separator, strict=True)
         while True:
@@ -116,6 +116,7 @@ def check_quotes(path: Path, layout: TextLayout) -> None:
             except csv.Error:
                 if reader.line_num > first:
                     raise DataError(
-                        f"{path}: a quotation mark in the row on line {layout.header_line + first} "
-                        "is not closed, so the rows after it would be lost. Close it or remove it."
+                        f"{request.name}: a quotation mark in the row on line "
+                        f"{layout.header_line + first} is not closed, so the rows after it would "
+                        "be lost. Close it or remove it."
                     ) from None

@@ -11,9 +11,11 @@ import pandas as pd
 
 from poststrat.core.errors import ConfigError, DataError, abridged, unreadable
 from poststrat.core.limits import MOST_RESPONDENTS, refuse_over
+from poststrat.io.archives import unpacked
 from poststrat.io.bounds import check_loaded_size, count_lines
 from poststrat.surveys.card_layout import Cards, Columns
 
+ENDINGS = (".dat", ".asc", ".txt", "")
 MOST_LINES = 50_000_000
 MOST_FAULTS_SHOWN = 10
 # A column is taken for the card number if it counts through the cards on nearly all of many lines.
@@ -30,25 +32,27 @@ class Line(NamedTuple):
 Respondent = list[Line] | str
 
 
-def read_cards(path: Path, layout: Cards, positions: Sequence[str]) -> tuple[pd.DataFrame, int]:
+def read_cards(
+    path: Path, layout: Cards, positions: Sequence[str], member: str | None = None
+) -> tuple[pd.DataFrame, int]:
     """Return the punches at each position, and the number of respondents with faulty cards."""
     if faults := layout.faults(list(positions)):
         raise ConfigError("; ".join(faults))
-    with unreadable(path, OSError):
-        check_loaded_size(path.stat().st_size, str(path))
+    with unpacked(path, member, ENDINGS) as (file, name), unreadable(name, OSError):
+        check_loaded_size(file.stat().st_size, name)
         most = min(MOST_RESPONDENTS * layout.per_respondent, MOST_LINES)
-        refuse_over(count_lines(path, most), most, f"The start of {path}", "lines")
-        lines = _lines(path, layout)
+        refuse_over(count_lines(file, most), most, f"The start of {name}", "lines")
+        lines = _lines(file, name, layout)
     found = list(_by_id(lines, layout) if layout.respondent_id else _in_order(lines, layout))
     whole = [cards for cards in found if not isinstance(cards, str)]
     faults = [fault for fault in found if isinstance(fault, str)]
     if faults and (layout.faulty == "stop" or not whole):
-        raise DataError(_report(path, layout, faults))
+        raise DataError(_report(name, layout, faults))
     table, longest = {}, max(len(line.text) for line in lines)
     for position in positions:
         card, columns = layout.locate(position)
         if columns.last > longest:
-            raise DataError(f"{path} has no position {position}: its lines end by {longest}.")
+            raise DataError(f"{name} has no position {position}: its lines end by {longest}.")
         fields = pd.Series([columns.of(cards[card].text) for cards in whole], dtype="str")
         table[position] = fields.map({field: _code(field) for field in fields.unique()})
     return pd.DataFrame(table, index=range(len(whole))), len(faults)
@@ -59,19 +63,19 @@ def _code(field: str) -> str | None:
     return field.lstrip().replace(" ", "_") or None
 
 
-def _lines(path: Path, layout: Cards) -> list[Line]:
+def _lines(path: Path, name: str, layout: Cards) -> list[Line]:
     # DOS ends a file with Ctrl-Z. In Latin-1, any byte is one column.
     content = path.read_bytes().removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n\x1a")
     lines = [Line(n, text.decode("latin-1")) for n, text in enumerate(content.splitlines(), 1)]
     if odd := next((line for line in lines if "\t" in line.text or "\0" in line.text), None):
         raise DataError(
-            f"{path} is not fixed-width ASCII: line {odd.number} holds a tab or binary data."
+            f"{name} is not fixed-width ASCII: line {odd.number} holds a tab or binary data."
         )
     # Where nothing else tells the cards apart, an empty line may be a card without punches.
     if layout.respondent_id or layout.card_number or layout.per_respondent == 1:
         lines = [line for line in lines if line.text.strip()]
     if not lines:
-        raise DataError(f"{path} has no rows of data.")
+        raise DataError(f"{name} has no rows of data.")
     return lines
 
 
@@ -157,11 +161,11 @@ def _where(cards: list[Line]) -> str:
     return f"line{'s' if len(cards) > 1 else ''} {numbers}"
 
 
-def _report(path: Path, layout: Cards, faults: list[str]) -> str:
+def _report(name: str, layout: Cards, faults: list[str]) -> str:
     shown = abridged(faults, MOST_FAULTS_SHOWN, "\n  ")
     remedy = "set" if layout.respondent_id else "give respondent_id and card_number, and set"
     return (
-        f"{path} does not have {layout.per_respondent} card(s) to each respondent:\n  {shown}\n"
+        f"{name} does not have {layout.per_respondent} card(s) to each respondent:\n  {shown}\n"
         f"Check the layout against the codebook. Then mend the file, or {remedy} "
         "'faulty: drop' under cards to leave these respondents out."
     )

@@ -12,16 +12,13 @@ import pandas as pd
 from poststrat.core.columns import require
 from poststrat.core.errors import DataError, listing
 from poststrat.core.limits import MOST_RESPONDENTS, refuse_over
-from poststrat.io.archives import unpacked
 from poststrat.io.options import Reading
-from poststrat.io.reading import read_contents
-from poststrat.io.request import Contents, ReadRequest
+from poststrat.io.reading import read_labelled
+from poststrat.io.request import Contents
 from poststrat.surveys.blocks import Join
 from poststrat.surveys.card_layout import Cards
 from poststrat.surveys.cards import read_cards
 from poststrat.surveys.codes import ABSENT, Code, as_code
-
-CARD_ENDINGS = (".dat", ".asc", ".txt", "")
 
 
 @dataclass(frozen=True)
@@ -55,8 +52,8 @@ class RawFiles:
                 f"{self.name} has no named variables. Ask for a position from the codebook, as in "
                 "--codes 2/38-39."
             )
-        request = ReadRequest(self.paths[0], [], reading=self.reading)
-        return read_contents(request, next(iter(self.members), None))
+        member = next(iter(self.members), None)
+        return read_labelled(self.paths[0], [], reading=self.reading, member=member)
 
     def read(
         self,
@@ -74,15 +71,19 @@ class RawFiles:
         tables, labels, faulty = [], [], 0
         for path, member in parts:
             if self.cards:
-                with unpacked(path, member, CARD_ENDINGS) as file:
-                    table, dropped = read_cards(file, self.cards, wanted)
+                table, dropped = read_cards(path, self.cards, wanted, member)
                 contents, faulty = Contents(table, {}), faulty + dropped
             else:
                 required, optional = (variables, in_some) if len(parts) > 1 else (wanted, [])
-                request = ReadRequest(
-                    path, required, optional, self.keep_missing_codes, most_rows, self.reading
+                contents = read_labelled(
+                    path,
+                    required,
+                    optional=optional,
+                    keep_missing_codes=self.keep_missing_codes,
+                    most_rows=most_rows,
+                    reading=self.reading,
+                    member=member,
                 )
-                contents = read_contents(request, member)
             tables.append(contents.table)
             refuse_over(sum(map(len, tables)), MOST_RESPONDENTS, f"The poll in {self.name}", "rows")
             labels.append({name: value_labels(contents, name) for name in wanted})
