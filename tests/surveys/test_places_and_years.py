@@ -73,6 +73,15 @@ def test_areas_that_cannot_be_are_refused(read, lines, code, problem):
         read(lines, st=["CT"], x=[code])
 
 
+def test_local_areas_beside_states_that_go_by_their_own_names(read, tmp_path):
+    (tmp_path / "states.csv").write_text("code,state\n1,Georgia\n")
+    state = "state: {variable: st, table: states.csv, coding: code}\n"
+    rows = read(state + "district: {variable: x}", st=[1], x=[5]).rows
+    assert rows["district"].tolist() == ["Georgia-05"]
+    with pytest.raises(DataError, match=r"counties in 'Georgia'.*postal codes"):
+        read(state + "county: {variable: x}", st=[1], x=[5])
+
+
 def test_zip_codes_get_five_digits_and_a_mistyped_one_is_a_gap(read):
     rows = read("zip: {variable: z, missing: 99999}", z=["3442", "30303-1234", "n/a", "99999"]).rows
     assert rows["zip"].fillna("").tolist() == ["03442", "30303", "", ""]

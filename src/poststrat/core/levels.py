@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from functools import cache
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
 from poststrat.core.columns import factorized, level_name, levels_present, require
 from poststrat.core.errors import DataError, listing
+from poststrat.core.names import as_seen
 from poststrat.core.vocabulary import us_states
 
 # data.census.gov writes county 01001 as 0500000US01001.
@@ -46,7 +46,7 @@ def respelled(column: pd.Series, levels: Iterable[object], what: str) -> pd.Seri
         return column
     spelled = [changes.get(label, label) for label in labels]
     for alike in _grouped(labels, lambda label: changes.get(label, label)).values():
-        if len(set(map(_as_seen, alike))) > 1:
+        if len(set(map(as_seen, alike))) > 1:
             raise DataError(
                 f"Column {column.name!r} of the {what} has {listing(sorted(alike))}, which could "
                 "be one level or two. Use one spelling."
@@ -87,7 +87,7 @@ def _spellings(labels: set[str], levels: set[str]) -> dict[str, str]:
 
 def level_key(label: str) -> str:
     """Return what spellings of a level share, without case, spare spaces or leading zeros."""
-    text = _as_seen(label).casefold()
+    text = as_seen(label).casefold()
     return number[1] if (number := _WHOLE_NUMBER.fullmatch(text)) else text
 
 
@@ -101,11 +101,6 @@ def _legislative_key(label: str) -> str | None:
 @cache
 def _fips_codes() -> dict[str, int]:
     return dict(us_states()[["state", "fips"]].to_numpy())
-
-
-def _as_seen(label: str) -> str:
-    """Normalise accents, spaces and apostrophes, which programs store in different ways."""
-    return " ".join(normalize("NFKC", label).replace("\u2019", "'").split())
 
 
 def _seats(labels: set[str]) -> dict[str, tuple[str, str]]:
@@ -130,13 +125,18 @@ def district_seat(label: str) -> tuple[str, str] | None:
 
 def zip_code(label: str) -> str | None:
     """Return the five digits of a ZIP code, which may have lost its zeros or have four more."""
-    found = _ZIP_CODE.fullmatch(_as_seen(label).strip("='\" "))
+    found = _ZIP_CODE.fullmatch(as_seen(label).strip("='\" "))
     return (found["short"] or found["long"]).zfill(5) if found else None
 
 
 def state_named(label: str) -> str | None:
     """Return the postal code of the state that a postal code, name or FIPS code stands for."""
-    return _states().get(level_key(label).replace("district ", ""))
+    return _states().get(level_key(label))
+
+
+def postal_code(label: str) -> str | None:
+    """Read a state as `state_named` does, where a number could be the code of any area."""
+    return None if level_key(label).isdecimal() else state_named(label)
 
 
 def state_of_district(label: str) -> str | None:
@@ -153,8 +153,9 @@ def state_of_county(label: str) -> str | None:
 def _states() -> dict[str, str]:
     """Map each state's postal code, name and FIPS code to its postal code."""
     states = us_states()
-    return {
-        level_key(str(key)).replace("district ", ""): postal
+    # The word "district" is dropped from the name of a seat, and so from DC's own.
+    return {"of columbia": "DC"} | {
+        level_key(str(key)): postal
         for column in ("state", "name", "fips")
         for key, postal in zip(states[column], states["state"], strict=True)
     }

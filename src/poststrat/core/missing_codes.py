@@ -13,6 +13,11 @@ _CODE = re.compile(r"[789]|([5-9])\1+|9+[4-9]|88+[5-9]")
 _NEGATIVE_CODES = {*range(-9, 0), *range(-89, -85)}  # as ANES has them
 # The Census Bureau's codes are the multiples of this, from -111111111 to -999999999.
 _CENSUS_UNIT = -111_111_111
+# Unlike "undecided" and "no opinion", these never name the middle of a scale.
+NO_ANSWER = re.compile(
+    r"don.?t know|\bdk\b|refused|no answer|not ascertained|not asked|\binap|missing|skipped",
+    re.IGNORECASE,
+)
 # Codes stand apart at this many of the other values' usual steps from them.
 STEPS_APART = 3
 # As many equal answers as this are no thin tail of a distribution.

@@ -18,9 +18,18 @@ def words(text: str) -> list[str]:
     return re.findall(r"[^ -]+(?:-[^ -]+)*", kept)
 
 
+def as_seen(text: str) -> str:
+    """Normalise accents, spaces and apostrophes, which programs store in different ways."""
+    return " ".join(unicodedata.normalize("NFKC", text).replace("\u2019", "'").split())
+
+
+def repeated(names: list[str]) -> list[str]:
+    return sorted({name for name in names if names.count(name) > 1})
+
+
 def _no_repeats(names: list[str]) -> list[str]:
-    if repeated := sorted({name for name in names if names.count(name) > 1}):
-        raise ValueError(f"{listing(repeated)} is listed twice")
+    if twice := repeated(names):
+        raise ValueError(f"{listing(twice)} is listed twice")
     return names
 
 

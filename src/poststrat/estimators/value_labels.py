@@ -8,12 +8,12 @@ import pandas as pd
 
 from poststrat.core.columns import level_name
 from poststrat.core.errors import DataError, listing
+from poststrat.core.missing_codes import NO_ANSWER
 from poststrat.estimators.problem.evidence import CATEGORY
 from poststrat.estimators.spec import TABLES, as_list
 from poststrat.io.request import Contents
 from poststrat.io.value_labels import LabelledColumn, goes_by_labels
 from poststrat.multilevel.formula.parsing import parse
-from poststrat.surveys.scales import NO_ANSWER
 
 # The columns that these options name are numbers, whatever their labels.
 _NUMERIC_OPTIONS = (

@@ -9,6 +9,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from poststrat.core.errors import listing
+from poststrat.core.names import repeated
 from poststrat.core.settings import Settings
 from poststrat.surveys.codes import Codes, CodeSet, as_code, clashes
 
@@ -139,8 +140,7 @@ class Demographic(Coded):
     def _combined_levels_are_apart(self) -> Self:
         if unknown := [level for level in self.combines if level not in self.levels]:
             raise ValueError(f"combines names {listing(unknown)}; use {listing(self.levels)}")
-        parts = self.frame_levels
-        if twice := sorted({part for part in parts if parts.count(part) > 1}):
+        if twice := repeated(self.frame_levels):
             raise ValueError(f"{listing(twice)} would be counted in two levels")
         return self
 

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 from typing import Annotated
-from unicodedata import normalize
 
 from pydantic import PlainValidator
+
+from poststrat.core.names import as_seen
 
 Code = Decimal | str
 BLANK = "blank"
@@ -24,7 +25,7 @@ _RANGE = re.compile(rf"({_NUMBER})?\s*\.\.\s*({_NUMBER})?")
 
 def as_code(value: object) -> Code:
     """Normalise a code, so that 010, 10 and 10.0 are one code, as are M and m."""
-    text = " ".join(normalize("NFKC", str(value)).casefold().replace("\u2019", "'").split())
+    text = as_seen(str(value)).casefold()
     # On a card, -0 is the punches - and 0, and no zero.
     return Decimal(text) if _CODE_NUMBER.fullmatch(text) else text or BLANK
 

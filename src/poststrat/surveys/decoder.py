@@ -15,6 +15,7 @@ from poststrat.surveys.raw import Raw
 MOST_CODES_SHOWN = 20
 MISSING = object()
 R_MISSING = as_code("NA")
+_NO_CODES = CodeSet()
 
 # A meaning gives a code's value, or None for a code that it does not know.
 Meaning = Callable[[Code], object | None]
@@ -44,7 +45,7 @@ class Decoder:
         purpose: str,
         variable: str,
         meaning: Meaning,
-        missing: CodeSet | None = None,
+        missing: CodeSet = _NO_CODES,
         fault: str = "neither mapped nor declared missing",
         measured: bool = False,
     ) -> "pd.Series":
@@ -67,15 +68,13 @@ class Decoder:
             words = label_words(code, label)
             # R writes NA for an empty cell, but the recipe may know it as a word.
             is_gap = code == R_MISSING and (measured or meaning(code) is None)
-            if is_gap and missing and BLANK in missing:
+            if is_gap and BLANK in missing:
                 code = BLANK
             if measured:
-                declared = missing and any(name in missing for name in (code, *words))
+                declared = any(name in missing for name in (code, *words))
                 found = {MISSING if declared else meaning(code)}
             else:
-                found = {
-                    MISSING if missing and n in missing else meaning(n) for n in (code, *words)
-                }
+                found = {MISSING if name in missing else meaning(name) for name in (code, *words)}
             found.discard(None)
             if len(found) != 1:
                 (twice if found else unknown)[code, label] += int(rows)

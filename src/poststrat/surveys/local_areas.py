@@ -39,7 +39,10 @@ def decode_local_areas(
     level: str, block: LocalAreas, lines: int, states: "pd.Series[str]", decoder: Decoder
 ) -> pd.DataFrame:
     """Return each row's area and `state`. A full code fills any gap in `states`."""
-    read, spell, kind = _READERS[level]
+    if level == "district":
+        read, kind = _district, "a district of the states or DC, such as GA-01, 1301 or 1,"
+    else:
+        read, kind = _county, "the FIPS code of a county in the states or DC,"
     fault = f"neither {kind} nor declared missing"
     codes = decoder.decode(level, block.variable, read, block.missing, fault, measured=True)
     codes = codes.astype("str")
@@ -55,7 +58,8 @@ def decode_local_areas(
     if states.isna().all() and codes.notna().any():
         raise DataError(f"{where} has numbers within states, so the recipe needs a state.")
     codes = states + codes.str[2:]
-    spelled = spell(sorted(codes.dropna().unique()), lines, where)
+    found = sorted(codes.dropna().unique())
+    spelled = _districts(found, lines, where) if level == "district" else _counties(found, where)
     return pd.DataFrame({level: codes.map(spelled).astype("str"), "state": states})
 
 
@@ -70,7 +74,7 @@ def decode_zip_codes(block: Measured, decoder: Decoder) -> "pd.Series[str]":
 def _districts(codes: list[str], lines: int, where: str) -> dict[str, str]:
     most, spelled, absent = us_level("district").seats_in(lines), {}, []
     for code in codes:
-        state, number = code[:2], int(code[3:])
+        state, number = code[:-3], int(code[-2:])
         spelled[code] = f"{state}-{max(number, 1):02}"
         if state in most and (number > most[state] or (number == 0 and most[state] > 1)):
             absent.append(code)
@@ -82,18 +86,12 @@ def _districts(codes: list[str], lines: int, where: str) -> dict[str, str]:
     return spelled
 
 
-def _counties(codes: list[str], lines: int, where: str) -> dict[str, str]:
+def _counties(codes: list[str], where: str) -> dict[str, str]:
     """Keep the codes of any year's lines, as only an analysis of counties needs one year's."""
     fips = {state: code for code, state in postal_by_fips().items()}
+    if strangers := sorted({code[:-4] for code in codes} - {*fips}):
+        raise DataError(
+            f"{where} has counties in {listing(strangers)}. `county` needs the postal codes of the "
+            "states or DC, so give any other counties under `areas`."
+        )
     return {code: current_county_code(fips[code[:2]] + code[3:]) for code in codes}
-
-
-# Each of a recipe's blocks of local areas has its way to read, spell and describe codes.
-_READERS = {
-    "district": (
-        _district,
-        _districts,
-        "a district of the states or DC, such as GA-01, 1301 or 1,",
-    ),
-    "county": (_county, _counties, "the FIPS code of a county in the states or DC,"),
-}

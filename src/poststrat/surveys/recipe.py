@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -10,7 +10,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Discriminator, Field, Tag, field_validator, model_validator
 
 from poststrat.core.errors import ConfigError, listing
-from poststrat.core.names import OneOrMore
+from poststrat.core.names import OneOrMore, repeated
 from poststrat.core.settings import SettingsFile, validate
 from poststrat.core.vocabulary import demographic_levels, hispanic_level
 from poststrat.frames.us.lines import differing_states
@@ -278,8 +278,7 @@ class Recipe(SettingsFile, Reading):
             *["year"] * bool(self.last_year),
         ]
         design = [x for x in DESIGN_COLUMNS if x != "region" or x not in self.areas]
-        uses = Counter([*design, *added, *self.demographics, *self.outcomes])
-        if taken := [name for name, count in uses.items() if count > 1]:
+        if taken := repeated([*design, *added, *self.demographics, *self.outcomes]):
             raise ValueError(f"another column is already named {listing(taken)}")
         if self.stratum:
             self.stratum.strata(self.scheme)

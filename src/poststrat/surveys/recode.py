@@ -10,18 +10,23 @@ from poststrat.core.errors import ConfigError, DataError, listing, warn
 from poststrat.core.polls import divisions, refuse_lost_polls
 from poststrat.core.vocabulary import us_states
 from poststrat.surveys.account import Account
+from poststrat.surveys.answers import (
+    decode_answers,
+    outcome_columns,
+    question_account,
+    refuse_doubtful_values,
+)
 from poststrat.surveys.areas import area_lookup, decode_areas
-from poststrat.surveys.blocks import Clusters, Coded, Dates, Demographic, QuestionVariable
+from poststrat.surveys.blocks import Clusters, Coded, Dates, Demographic
 from poststrat.surveys.catalogue import recipe_for_job
 from poststrat.surveys.coarsening import load_in_scheme
-from poststrat.surveys.codes import Code, as_code, not_negative, positive, present, show
+from poststrat.surveys.codes import as_code, not_negative, positive, present, show
 from poststrat.surveys.dates import decode_dates
 from poststrat.surveys.decoder import Decoder, among
 from poststrat.surveys.local_areas import decode_local_areas, decode_zip_codes
 from poststrat.surveys.raw import Raw, RawFiles, read_dataset, read_joined
 from poststrat.surveys.recipe import Recipe
 from poststrat.surveys.recoded import CLUSTER_CODES, Recoded, renumbered
-from poststrat.surveys.scales import refuse_doubtful_values
 from poststrat.surveys.weights import decode_weights, for_all_polls
 
 
@@ -63,7 +68,9 @@ def recode_for_pool(
     if recipe.weight:
         position = len(survey.columns.drop(["firm", "date"], errors="ignore"))
         survey.insert(position, "weight", decode_weights(recipe.weight, decoder, polls))
-    answers = {name: _answers(name, block, decoder) for name, block in recipe.questions.items()}
+    answers = {
+        name: decode_answers(name, block, decoder) for name, block in recipe.questions.items()
+    }
     shared = _shared(recipe.cluster, decoder) if shares_clusters and recipe.cluster else {}
     decoder.raise_problems()
 
@@ -93,8 +100,8 @@ def recode_for_pool(
         survey["poll"] = file  # so that a model which needs that column cannot lose the file
     for name, question in recipe.questions.items():
         values, unsure = (column[survey.index] for column in answers[name])
-        account += _question_account(name, question, values, unsure)
-        survey = survey.join(_outcomes(name, question, values))
+        account += question_account(name, question, values, unsure)
+        survey = survey.join(outcome_columns(name, question, values))
 
     survey = renumbered(survey.assign(**shared), [*recipe.outcomes, *shared], recipe.levels)
     table = pd.DataFrame(account, columns=["item", "status", "rows", "note"])
@@ -241,46 +248,3 @@ def demographic_of(
         replaced = new.notna() & ~levels.isin(override.unless) & open_to_change
         levels = levels.mask(replaced, new.astype("str"))
     return levels
-
-
-def _answers(
-    name: str, question: QuestionVariable, decoder: Decoder
-) -> tuple["pd.Series", "pd.Series"]:
-    """Return each row's answer, if it has one, and whether the code was a "don't know"."""
-    answer_of, rule = among(question.codes.items()), question.dont_know
-    does_not_know = object()
-
-    def meaning(code: Code) -> object | None:
-        if rule and code in rule.codes:
-            return does_not_know
-        return code if code in question.values else answer_of(code)
-
-    answers = decoder.decode(name, question.variable, meaning, question.missing)
-    unsure = answers.isin([does_not_know])
-    answers[unsure] = rule.counts_as if rule and rule.counts_as != "missing" else None
-    return answers, unsure
-
-
-def _outcomes(name: str, question: QuestionVariable, answers: "pd.Series") -> pd.DataFrame:
-    if question.is_numeric:
-        return answers.map(as_code, na_action="ignore").astype(float).to_frame(name)
-    if question.type == "ordinal":
-        return answers.astype(pd.CategoricalDtype(question.answers, ordered=True)).to_frame(name)
-    counted = ["yes"] if question.type == "binary" else question.answers
-    return pd.DataFrame(
-        {
-            column: (answers == answer).astype(float).where(answers.notna())
-            for column, answer in zip(question.columns(name), counted, strict=True)
-        }
-    )
-
-
-def _question_account(
-    name: str, question: QuestionVariable, answers: "pd.Series", unsure: "pd.Series"
-) -> Account:
-    rule = f"counted as {question.dont_know.counts_as}" if question.dont_know else ""
-    return [
-        (name, "answered", int((answers.notna() & ~unsure).sum()), ""),
-        (name, "dont_know", int(unsure.sum()), rule),
-        (name, "missing", int((answers.isna() & ~unsure).sum()), ""),
-    ]

@@ -1,12 +1,11 @@
 """The dates, regions and recorded level that a survey and frame leave unsaid are filled in here."""
 
-from functools import cache
-
 import numpy as np
 import pandas as pd
 
 from poststrat.core.columns import amounts, factor, require, totals
 from poststrat.core.errors import DataError
+from poststrat.core.levels import postal_code
 from poststrat.core.vocabulary import us_states
 from poststrat.estimators.components import Tables
 from poststrat.estimators.components.time import frame_by_period
@@ -75,7 +74,8 @@ def _with_regions(tables: Tables) -> Tables:
     if len(spec.region) > 1 or name in frame.columns or (not name and spec.keeps_published_model):
         return tables
     areas = factor(frame, spec.area, "frame")
-    shipped = pd.Series([_us_regions().get(x.casefold()) for x in areas.labels], areas.labels)
+    region_of = dict(us_states()[["state", "region"]].to_numpy())
+    shipped = pd.Series([region_of.get(postal_code(x)) for x in areas.labels], areas.labels)
     is_us = shipped.notna().all() and len(shipped) >= FEWEST_US_STATES
     if name is not None and name in survey.columns:
         regions = _of_survey(survey, spec.area, name).reindex(areas.labels)
@@ -90,14 +90,6 @@ def _with_regions(tables: Tables) -> Tables:
         return tables
     column = regions.astype("str").array.take(areas.codes)
     return Tables(spec.changed(region=[name]), survey, frame.assign(**{name: column}))
-
-
-@cache
-def _us_regions() -> dict[str, str]:
-    """Map each state's postal code and name, in lower case, to its region."""
-    states = us_states()
-    keys = pd.concat([states["state"], states["name"]]).str.casefold()
-    return dict(zip(keys, [*states["region"]] * 2, strict=True))
 
 
 def _of_survey(survey: pd.DataFrame, area: str, name: str) -> "pd.Series[str]":

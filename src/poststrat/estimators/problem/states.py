@@ -8,8 +8,7 @@ import pandas as pd
 
 from poststrat.core.columns import as_numbers, factorized, level_name, require
 from poststrat.core.errors import ConfigError, listing, warn
-from poststrat.core.levels import level_key, respelled
-from poststrat.core.vocabulary import us_states
+from poststrat.core.levels import postal_code, respelled
 from poststrat.estimators.spec import Names, Spec
 from poststrat.frames.us.lines import state_of_area
 from poststrat.frames.us.registry import us_level, us_levels
@@ -121,13 +120,13 @@ class FrameStates:
         names = [asked] if isinstance(asked, str) else list(map(str, asked))
         if names == [ALL_STATES]:
             return every
-        unknown = [x for x in names if _code_of().get(level_key(x)) not in self.codes]
+        unknown = [x for x in names if postal_code(x) not in self.codes]
         if unknown or not names:
             raise ConfigError(
                 f"states names {listing(unknown) or 'no state'}, but column {self.column!r} of the "
                 f"frame has {listing(self.codes) or 'no US postal codes'}."
             )
-        return sorted({_code_of()[level_key(name)] for name in names})
+        return sorted({str(postal_code(name)) for name in names})
 
     def frame_in(self, states: list[str]) -> pd.DataFrame:
         return self.frame[self.of_cells.isin(states).to_numpy()].reset_index(drop=True)
@@ -171,16 +170,8 @@ def _postal_codes(table: pd.DataFrame, name: str) -> "pd.Series[str]":
     if list(table.columns).count(name) != 1:
         return pd.Series(None, table.index, "str")
     places, values = factorized(table[name], "table")
-    codes = pd.array([_code_of().get(level_key(str(value))) for value in values], "str")
+    codes = pd.array([postal_code(str(value)) for value in values], "str")
     return pd.Series(codes.take(places, allow_fill=True), table.index)
-
-
-@cache
-def _code_of() -> dict[str, str]:
-    """Map postal codes and names to postal codes. A number could be the code of any area."""
-    states = us_states()
-    names = map(level_key, [*states["state"], *states["name"]])
-    return dict(zip(names, [*states["state"]] * 2, strict=True))
 
 
 @cache
