@@ -40,7 +40,7 @@ def estimate_from_files(
     named = as_list([name for role in [*ROLES, "by", "zip"] for name in as_list(options.get(role))])
     named += [name for term in options.get("terms", []) for name in PLAIN_NAME.findall(term)]
     paths = {name: options.pop(name) for name in TABLES if name in options}
-    requests = {
+    requests: dict[str, dict[str, Any]] = {
         "history": {"columns": [area, "year", "value"], "optional": [CATEGORY]},
         "standing": {"columns": [area, CATEGORY]},
         "known": {"optional": [area, outcome, CATEGORY, *as_list(options.get("time"))]},
