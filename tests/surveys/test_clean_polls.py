@@ -36,3 +36,8 @@ def test_what_a_file_declares_missing_is_as_a_blank(tmp_path, ending, column, va
         pyreadstat.write_dta(poll, path, missing_user_values={column: [code]})
     POLL.assign(**{column: [*given, None]}).to_csv(tmp_path / "blank.csv", index=False)
     pd.testing.assert_frame_equal(recoded(path), recoded(tmp_path / "blank.csv"))
+
+
+def test_a_weight_of_zero_leaves_its_row_out(tmp_path):
+    POLL.assign(weight=[1.5, 0, 0.5, 1]).to_csv(tmp_path / "poll.csv", index=False)
+    assert sorted(recoded(tmp_path / "poll.csv")["weight"]) == [0.5, 1, 1.5]

@@ -225,3 +225,9 @@ def test_errors_do_not_show_cluster_codes(run):
     with pytest.raises(DataError, match=r"3 cluster codes, not shown \(5 rows\)") as caught:
         run("state: {variable: County}")
     assert "7700" not in str(caught.value)
+
+
+def test_a_poll_whose_weights_are_zero_does_not_get_ones(run):
+    changes = "weight: {variable: w, missing: 0}\nfirm: {variable: f, codes: {A: 1, B: 2}}"
+    with pytest.raises(DataError, match=r"whole poll of 'firm A'.*'w'.* is 0"):
+        run(changes, w=[0, 0, 1, 2, 1], f=[1, 1, 2, 2, 2])

@@ -106,8 +106,10 @@ def _described(poll: CleanPoll, *_version: object) -> tuple[dict[str, Any], list
     content |= _areas(poll, table) | ({"year_variable": "year"} if "year" in table else {})
     for name, block in content.get("areas", {}).items():
         block |= {"codes": _own_levels(table[name], named[name])} if name in levels else {}
-    for key, name in (("weight", "weight"), ("cluster", "psu")):
-        content |= {key: _block(name)} if name in table else {}
+    if "weight" in table:
+        content["weight"] = _block("weight", missing=[*_GAPS, "0"])
+    if "psu" in table:
+        content["cluster"] = _block("psu")
     if "firm" in table:
         content["firm"] = _block("firm", codes=_own_levels(table["firm"], named["firm"]))
     content["demographics"] = {

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from poststrat.core.errors import DataError, listing
-from poststrat.core.polls import MOST_LOST, polls_lacking, weights_for_all_polls
+from poststrat.core.polls import MOST_LOST, polls_lacking, refuse_lost_polls, weights_for_all_polls
 from poststrat.surveys.account import GIVEN_ONES, Account
 from poststrat.surveys.blocks import Measured
 from poststrat.surveys.codes import BLANK, positive
@@ -41,11 +41,14 @@ def for_all_polls(
     """Return weights under which no poll drops out, and an account of polls that had none."""
     if given.isna().all():
         return given, []
+    # A weight of 0 says that its row is outside the sample; a gap says nothing.
+    is_zero = pd.to_numeric(raw.rows.loc[given.index, variable], errors="coerce") == 0
+    cause = f"its column {variable!r} of {raw.name} is 0"
+    advice = "Leave its weights empty to give it ones. To leave it out, use a filter."
+    refuse_lost_polls(polls, is_zero.to_numpy(bool, na_value=False), cause, advice)
     values, bare = weights_for_all_polls(polls, np.asarray(given), variable, f"file {raw.name}")
     weight = pd.Series(values, given.index)
-    # A weight of 0 says that its row is outside the sample; a gap says nothing.
-    stored = raw.rows.loc[weight.index[weight.isna()], variable]
-    lost = int((pd.to_numeric(stored, errors="coerce") != 0).sum())
+    lost = int((weight.isna() & ~is_zero).sum())
     if lost > max(MOST_LOST * len(weight), FEWEST_LOST):
         raise DataError(
             f"{lost:,} of the {len(weight):,} rows of {raw.name} have no weight in column "
