@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from pandas.testing import assert_frame_equal
 
 from poststrat.cli import main
+from poststrat.core.vocabulary import us_states
 
 RACES = {1: "white", 2: "black", 3: "other"}
 ANSWERS = {1: "low", 2: "middle", 3: "high"}
@@ -122,3 +123,28 @@ def test_a_regression_finds_labelled_areas(poll):
     )
     names = saved(areas, "c.csv"), saved(coded(areas, state=states), "c.dta", state=states)
     assert_frame_equal(*(run(f"regress 'p ~ estimate' {name} {rest}") for name in names))
+
+
+def test_codes_are_refused_where_labels_show_that_they_differ(poll):
+    states = sorted(set(poll[1]["state"]))
+    survey, frame = (coded(x, state=dict(enumerate(states, 1))) for x in poll)
+    history = frame.groupby("state", as_index=False)["p"].mean().rename(columns={"p": "value"})
+    history = history.assign(year=2020)
+
+    def with_history(frame_labels, history_labels):
+        files = saved(survey, "a.csv"), saved(frame, "b.dta", state=frame_labels)
+        saved(history, "c.sav", state=history_labels)
+        options = "--outcome y --area state --method mrp --history c.sav --year 2024"
+        return run(f"estimate {' '.join(files)} {options}")
+
+    def encoded(texts):
+        """Stata's `encode` numbers texts in alphabetical order."""
+        return dict(enumerate(sorted(texts), 1))
+
+    numbers = encoded(map(str, range(1, 13)))
+    assert "but 2 is '10' in the history" in with_history({}, numbers)
+    first = us_states().head(12)
+    postal, names = encoded(first["state"]), encoded(first["name"])
+    assert "2 is 'Alaska' in the history, but 1 is 'AK'" in with_history(postal, names)
+    alike = {code: first.set_index("state")["name"][x] for code, x in postal.items()}
+    assert_frame_equal(with_history(postal, alike), with_history({}, {}))

@@ -1,13 +1,14 @@
 """The value labels of Stata, SPSS and R become levels here, in all of a call's tables at once."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from poststrat.core.columns import level_name
 from poststrat.core.errors import DataError, listing
+from poststrat.core.levels import level_key, state_named
 from poststrat.core.missing_codes import NO_ANSWER
 from poststrat.estimators.problem.evidence import CATEGORY
 from poststrat.estimators.spec import TABLES, as_list
@@ -66,11 +67,49 @@ def labelled_tables(files: Mapping[str, Contents], options: Mapping[str, Any]) -
         ]
         is_answer = variable in answers
         listed = [LabelledColumn.of(pd.Series(categories), {})] if is_answer and categories else []
-        if goes_by_labels(columns + listed):
+        by_labels = goes_by_labels(columns + listed)
+        in_tables = [(name, each) for (name, _), each in zip(found, columns, strict=True)]
+        refuse_crossed_codes(str(variable), in_tables, by_labels)
+        if by_labels:
             for (name, column), each in zip(found, columns, strict=True):
                 if each.labels:
                     tables[name][column] = each.levels(ordered=is_answer)
     return tables
+
+
+def refuse_crossed_codes(
+    name: str, columns: Sequence[tuple[str, LabelledColumn]], by_labels: bool
+) -> None:
+    """Refuse a table's codes if the labels of the named tables show two ways to read them."""
+    for table, own in columns:
+        if own.labels and by_labels:
+            continue
+        given = {level_key(level_name(x)) for x in own.names}
+        first: dict[str, tuple[str, str]] = {}
+        for source, label, code in _readings(table, given, columns):
+            key, reading = level_key(label), f"{code} is {label!r} in the {source}"
+            level = key if key.isdecimal() else state_named(label) or key
+            first_code, first_reading = first.setdefault(level, (code, reading))
+            if code != first_code:
+                raise DataError(
+                    f"In column {name!r}, {first_reading}, but {reading}. So the codes of the "
+                    f"{table} cannot be matched. Give every table the same labels, or the same "
+                    "codes with no labels."
+                )
+
+
+def _readings(
+    table: str, given: set[str], columns: Sequence[tuple[str, LabelledColumn]]
+) -> Iterator[tuple[str, str, str]]:
+    """Yield the source, label and code of each level that a table's `given` values could mean."""
+    for source, each in columns:
+        code_of = {label: level_name(code) for code, label in each.labels.items()}
+        as_codes, as_labels = given & {*code_of.values()}, given & {*map(level_key, code_of)}
+        # Stata's `encode` turns the texts 1, 10 and 2 into the codes 1, 2 and 3.
+        if len(as_codes) == len(as_labels):
+            yield from ((table, x, x) for x in sorted(as_labels))
+        if as_codes and len(as_codes) >= len(as_labels):
+            yield from ((source, label, code) for label, code in sorted(code_of.items()))
 
 
 def _questions_of_categories(
