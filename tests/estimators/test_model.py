@@ -149,3 +149,17 @@ def test_a_file_that_is_no_model_or_a_later_one_is_refused(tmp_path):
         archive.writestr("model.json", '{"format_version": 99}')
     with pytest.raises(poststrat.DataError, match="99: upgrade"):
         poststrat.load(tmp_path / "later")
+
+
+def test_a_chart_has_gaps_to_the_nation_where_no_column_is_the_models_area(poll):
+    survey, frame = poll
+    results = [
+        poststrat.fit("y ~ (1 | state)", survey, draws=200).poststratify_draws(frame, "state"),
+        poststrat.estimate_draws(
+            survey.drop(columns="state"), frame, "y", "state", "mrp", region="region", draws=200
+        ),
+    ]
+    for result in results:
+        rows = pd.DataFrame(result.plot().to_dict()["datasets"]["rows"]).set_index("code")
+        gaps = result.table.set_index("state")["relative"]
+        np.testing.assert_allclose(rows["relative"][gaps.index], 100 * gaps, atol=0.06)

@@ -12,6 +12,7 @@ import pandas as pd
 from poststrat.core.columns import Floats, Ints, level_name
 from poststrat.core.errors import ConfigError, listing
 from poststrat.estimators.elections import seats
+from poststrat.estimators.levels import rows_of_groups
 from poststrat.estimators.problem.area_means import Means
 from poststrat.estimators.problem.evidence import CATEGORY
 from poststrat.estimators.results.export import as_inference_data, write_draws
@@ -71,12 +72,16 @@ class Estimates:
         if self.sampling_draws is not None:
             alone = summary_table(self.keys, self.sampling_draws, level, self._point)
         apart = [x for x in self.record.copies if x in table] + [CATEGORY] * self._has_categories
-        nations = self.keys.groupby(apart or (lambda row: 0)).indices.values()
         return table.assign(
             sampling_lower=np.maximum(alone["lower"], table["lower"]),
             sampling_upper=np.minimum(alone["upper"], table["upper"]),
-            **relative_to_nation(self._point, self.draws, self.population, nations, level),
+            **self._relative(apart, level),
         )
+
+    def _relative(self, apart: list[str], level: float) -> dict[str, Floats]:
+        """Measure each row from its nation, of which each level of `apart` has its own."""
+        nations = rows_of_groups(self.keys, apart)
+        return relative_to_nation(self._point, self.draws, self.population, nations, level)
 
     @property
     def keys(self) -> pd.DataFrame:
@@ -161,8 +166,8 @@ class Estimates:
         if self._has_categories and keys.duplicated([*apart, CATEGORY]).any():
             apart = as_list([*apart, CATEGORY])
         result, ends = np.full((len(keys), 4), np.nan), interval_ends(self._level(level))
-        for rows in keys.groupby(apart or (lambda row: 0)).indices.values():
-            known = np.asarray(rows)[~np.isnan(draws[rows, 0])]
+        for rows in rows_of_groups(keys, apart):
+            known = rows[~np.isnan(draws[rows, 0])]
             ranks = (-draws[known]).argsort(axis=0).argsort(axis=0) + 1
             places = np.quantile(ranks, [0.5, *ends], axis=1, method="inverted_cdf")
             result[known] = np.column_stack([*places, (ranks == 1).mean(axis=1)])
@@ -363,15 +368,14 @@ class Estimates:
     def _combined(self, weights: Sequence[float], family: Family) -> "Estimates":
         count, factors = len(weights), np.array(weights, float)
         first = self.table.iloc[::count].reset_index(drop=True)
-        draws, alone = (
-            None if x is None else factors @ x.reshape(len(first), count, -1)
-            for x in (self.draws, self.sampling_draws)
-        )
-        assert draws is not None
-        keys, point = (
-            first[self.keys.columns.drop(CATEGORY)],
-            self._point.reshape(-1, count) @ factors,
-        )
+
+        def combined(values: Floats) -> Floats:
+            return factors @ values.reshape(len(first), count, -1)
+
+        draws = combined(self.draws)
+        alone = None if self.sampling_draws is None else combined(self.sampling_draws)
+        keys = first[self.keys.columns.drop(CATEGORY)]
+        point = self._point.reshape(-1, count) @ factors
         table = summary_table(keys, draws, self.record.level, point)
         record = replace(self.record, family=family, categories=None, scores=None)
         table["respondents"] = first["respondents"]
@@ -392,13 +396,14 @@ def with_all_intervals(result: Estimates) -> Estimates:
 
 
 def with_gaps_between_areas(result: Estimates) -> Estimates:
-    """Measure `relative` from the nation's people of the same subgroup, and not from all."""
-    places = [*result.record.roles.get("area", []), *result.record.roles.get("region", [])]
-    apart = [name for name in result.keys if name not in places]
-    nations = result.keys.groupby(apart or (lambda row: 0)).indices.values()
-    gaps = relative_to_nation(
-        result._point, result.draws, result.population, nations, result.record.level
-    )
+    """Measure `relative` from the nation's people of the same subgroup, and not from all.
+
+    Where no key is the model's area, as for a formula or a projection, the first stands for it.
+    """
+    record, keys = result.record, list(result.keys.columns)
+    area = [x for x in record.roles.get("area", []) if x in keys] or keys[:1]
+    places = {*area, *record.roles.get("region", [])} - {*record.copies, CATEGORY}
+    gaps = result._relative([x for x in keys if x not in places], record.level)
     return replace(result, table=result.table.assign(**gaps))
 
 
