@@ -1,6 +1,5 @@
 """`Model` is the fitted model that users hold."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,8 +12,8 @@ from poststrat.core.errors import ConfigError
 from poststrat.core.levels import spelled_like
 from poststrat.estimators import model_checks
 from poststrat.estimators.components.time import frame_by_period
-from poststrat.estimators.methods.fitted import FittedFraction
 from poststrat.estimators.methods.scale import FittedScale
+from poststrat.estimators.models import parameters
 from poststrat.estimators.models.saving import write_model
 from poststrat.estimators.models.solution import Solution
 from poststrat.estimators.problem.checks import check_frame_of_model
@@ -23,17 +22,12 @@ from poststrat.estimators.problem.states import FrameStates
 from poststrat.estimators.results.estimates import CATEGORY, Estimates, with_all_intervals
 from poststrat.estimators.results.export import as_inference_data, write_draws
 from poststrat.estimators.results.groups import Groups
-from poststrat.estimators.results.intervals import SUMMARIES, around, summarise, summary_table
+from poststrat.estimators.results.intervals import SUMMARIES, around, summarise
 from poststrat.estimators.results.record import Record
 from poststrat.estimators.spec import Names, as_list
 from poststrat.frames.us.registry import us_levels
 from poststrat.io.dates import with_days
-from poststrat.multilevel import summaries
-from poststrat.multilevel.draws import Draws
-from poststrat.multilevel.fitting import Fit, one_thread
-
-_Labelled = tuple[pd.DataFrame, np.ndarray]  # names, and a row of draws for each
-_Part = Callable[[Fit, Draws], _Labelled]
+from poststrat.multilevel.fitting import one_thread
 
 
 class Model:
@@ -54,18 +48,11 @@ class Model:
         name = self._model.formula.outcome
         return f"{self.family} model of {name} ({inference}, {self.respondents:,} respondents)"
 
-    @property
-    def _units(self) -> str:
-        """A fractional logit's effects would be taken for the outcome's units, so it says."""
-        if isinstance(fitted := self._model.fitted, FittedFraction):
-            return "logits of the range from {:g} to {:g}".format(*fitted.ends)
-        return ""
-
     def _overview(self) -> pd.DataFrame:
         if not self._is_ml:
             return self.summary()
-        keys, values = self._labelled(_named(summaries.parameters), "estimate")
-        return keys.assign(estimate=values[:, 0])
+        points = parameters.points(self._model, parameters.PARAMETERS)
+        return points.rename_axis("term").reset_index(name="estimate")
 
     def __repr__(self) -> str:
         if not self._model.fitted.fits:
@@ -105,12 +92,12 @@ class Model:
     @property
     def fixed(self) -> "pd.Series[float]":
         """The fixed effects are ML estimates or posterior means, in the survey's own units."""
-        return self._points(_named(summaries.coefficients))
+        return parameters.points(self._model, parameters.FIXED)
 
     @property
     def sd(self) -> "pd.Series[float]":
         """Each random term's standard deviation is its ML estimate or posterior mean."""
-        return self._points(_named(summaries.deviations))
+        return parameters.points(self._model, parameters.DEVIATIONS)
 
     def summary(self, level: float | None = None) -> pd.DataFrame:
         """Summarise the fixed effects, standard deviations and correlations.
@@ -125,7 +112,7 @@ class Model:
         Example:
             >>> model.summary(level=0.95)
         """
-        return self._summarised(_named(summaries.parameters), level)
+        return parameters.summarised(self._model, parameters.PARAMETERS, self._level(level))
 
     def effects(self, level: float | None = None) -> pd.DataFrame:
         """Return each group's effect, as lme4's `ranef` gives it, with its interval.
@@ -139,7 +126,7 @@ class Model:
         Example:
             >>> model.effects().query("term == 'race'")
         """
-        return self._summarised(_effects, level)
+        return parameters.summarised(self._model, parameters.EFFECTS, self._level(level))
 
     def items(self, level: float | None = None) -> pd.DataFrame:
         """Return the discrimination of each item of a scale, and the difficulty of each cut.
@@ -187,7 +174,7 @@ class Model:
         record = Record.of(self._model.response, self._level(level))
         fitted, target = self._model.aimed_at(rows, as_list(nuisance), as_list(cluster))
         predictions = fitted.predict(target)
-        cell, width = predictions.cell_of_row, len(record.categories or [None])
+        cell, width = predictions.cell_of_row, record.width
         found = np.full((cell.max() + 1, width, 4), np.nan)
         with one_thread():
             for cells, draws in predictions.draws():
@@ -317,11 +304,9 @@ class Model:
         Example:
             >>> model.to_arviz().posterior["sd(state)"]
         """
-        keys, draws = self._labelled(_named(summaries.parameters), "draws")
-        scalars, (keys, draws) = (
-            dict(zip(keys["term"], draws, strict=True)),
-            self._labelled(_effects, "draws"),
-        )
+        keys, draws = parameters.labelled(self._model, parameters.PARAMETERS)
+        scalars = dict(zip(keys["term"], draws, strict=True))
+        keys, draws = parameters.labelled(self._model, parameters.EFFECTS)
         vectors = {
             f"effects({term})": (list(keys["group"].iloc[rows]), draws[rows])
             for term, rows in keys.groupby("term", sort=False).indices.items()
@@ -343,8 +328,8 @@ class Model:
         Example:
             >>> model.save_draws("model_draws.parquet")
         """
-        parts = [self._labelled(x, "draws") for x in (_named(summaries.parameters), _effects)]
-        keys, draws = zip(*parts, strict=True)
+        parts = parameters.PARAMETERS, parameters.EFFECTS
+        keys, draws = zip(*(parameters.labelled(self._model, x) for x in parts), strict=True)
         about = {"formula": str(self._model.formula)}
         write_draws(pd.concat(keys, ignore_index=True), np.vstack(draws), path, about)
 
@@ -361,47 +346,3 @@ class Model:
 
     def _level(self, level: float | None) -> float:
         return self._model.spec.level if level is None else level
-
-    def _labelled(self, part: _Part, kind: str) -> _Labelled:
-        """Return the labelled "estimate" or "draws" of a part of each of the fits."""
-        keys, values = [], []
-        for prefix, fit in self._model.fits.items():
-            fit = fit.posterior if kind == "draws" else fit
-            names, found = part(fit, getattr(fit, kind))
-            keys.append(names.assign(term=prefix + names["term"]))
-            values.append(found)
-        return pd.concat(keys, ignore_index=True), np.vstack(values)
-
-    def _points(self, part: _Part) -> "pd.Series[float]":
-        keys, values = self._labelled(part, "estimate" if self._is_ml else "draws")
-        return pd.Series(values.mean(axis=1), list(keys["term"]), dtype=float)
-
-    def _summarised(self, part: _Part, level: float | None) -> pd.DataFrame:
-        keys, point = self._labelled(part, "estimate") if self._is_ml else (None, None)
-        if keys is None or self._model.spec.draws:
-            keys, draws = self._labelled(part, "draws")
-        else:
-            draws = np.empty((len(keys), 0))
-        estimate = None if point is None else point[:, 0]
-        table = summary_table(keys, draws, self._level(level), estimate)
-        return table.assign(units=self._units) if self._units else table
-
-
-def _named(values_of: Callable[[Fit, Draws], summaries.Named]) -> _Part:
-    def part(fit: Fit, values: Draws) -> _Labelled:
-        named = values_of(fit, values)
-        keys = pd.DataFrame({"term": list(named)}, dtype="str")
-        return keys, np.reshape(list(named.values()), (len(named), values.count))
-
-    return part
-
-
-def _effects(fit: Fit, values: Draws) -> _Labelled:
-    """Return each term's effects, with its levels sorted by name whatever the fit's order."""
-    keys, rows = [], [np.empty((0, values.count), np.float32)]
-    for index, grouping in enumerate(fit.groupings):
-        order = sorted(range(grouping.count), key=grouping.labels.__getitem__)
-        groups = [":".join(grouping.labels[place]) for place in order]
-        keys += [(name, group) for name in grouping.names for group in groups]
-        rows += list(summaries.effects(fit, values, index)[:, order])
-    return pd.DataFrame(keys, columns=["term", "group"], dtype="str"), np.vstack(rows)

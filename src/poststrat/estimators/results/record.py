@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from poststrat.estimators.results.intervals import interval_ends
-from poststrat.estimators.spec import DEFAULT_LEVEL
+from poststrat.estimators.spec import DEFAULT_LEVEL, checked_level
 from poststrat.multilevel.families import Family
 from poststrat.multilevel.outcomes.response import Response
 
@@ -44,11 +43,16 @@ class Record:
 
     @classmethod
     def of(cls, response: Response, level: float) -> "Record":
-        interval_ends(level)
+        checked_level(level)
         if not response.family.has_categories:
             return cls(response.family, level)
         scores = response.scores.tolist() if response.family.is_ordered else None
         return cls(response.family, level, response.categories, scores)
+
+    @property
+    def width(self) -> int:
+        """Each group has this many rows."""
+        return len(self.categories or [None])
 
     @property
     def copies(self) -> list[str]:
