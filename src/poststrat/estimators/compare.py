@@ -14,6 +14,7 @@ from poststrat.estimators.methods.catalogue import DIRECT
 from poststrat.estimators.methods.dispatch import fit_method, net_weights
 from poststrat.estimators.methods.fitted import Target
 from poststrat.estimators.methods.folds import FOLDS, assign_folds
+from poststrat.estimators.model_checks import observed_answers
 from poststrat.estimators.problem.posing import pose
 from poststrat.estimators.problem.problem import Problem
 from poststrat.estimators.spec import ESTIMATE_OPTIONS, as_list, one
@@ -112,18 +113,16 @@ def _kept_whole(problem: Problem, hold_out: HoldOut | None) -> str | None:
         raise ConfigError(f"hold_out is one of {listing(get_args(HoldOut))}, not {hold_out!r}.")
     if hold_out == "clusters" and cluster is None:
         raise ConfigError("To hold out clusters, name their column in cluster.")
-    usual = cluster or problem.recorded
-    return {None: usual, "clusters": usual, "areas": problem.recorded, "respondents": None}[
-        hold_out
-    ]
+    if hold_out == "respondents":
+        return None
+    return cluster if cluster and hold_out != "areas" else problem.recorded
 
 
 def _errors(problem: Problem, response: Response, fold: Ints, place: Ints) -> Floats:
     """Return each answer less its out-of-fold prediction, with a column for each category."""
     has_categories = response.family.has_categories
-    answers = response.answers[:, None]
-    errors = (answers == response.scores).astype(float) if has_categories else answers.copy()
-    observed = errors.copy()
+    observed = observed_answers(response, response.family)
+    errors = observed.copy()
     for each in range(FOLDS):
         held, training = fold == each, response.where(fold != each)
         if problem.spec.method == DIRECT:

@@ -9,10 +9,10 @@ from scipy.special import logsumexp
 
 from poststrat.core.columns import Floats, Ints, distinct
 from poststrat.core.errors import ConfigError
+from poststrat.estimators.levels import for_each_category
 from poststrat.estimators.methods.fitted import Target
 from poststrat.estimators.models.pareto import smoothed
 from poststrat.estimators.models.solution import Solution
-from poststrat.estimators.results.estimates import CATEGORY
 from poststrat.estimators.results.groups import Groups
 from poststrat.estimators.results.intervals import summarise
 from poststrat.estimators.spec import as_list
@@ -71,13 +71,11 @@ def _expected(model: Solution, rows: Ints) -> Iterator[tuple[Ints, Floats]]:
 def log_likelihoods(model: Solution, rows: Ints) -> Iterator[tuple[Ints, Floats]]:
     """Yield the log-likelihood of one respondent in each row, or of a whole cbind() row."""
     response, family = model.response, _family(model)
-    observed = _observed(response, family)
+    observed = observed_answers(response, family)
     for places, values in _expected(model, rows):
         some = rows[places]
-        size, sd = (
-            response.respondents[some, None, None] ** _is_counted(model),
-            model.fitted.residual_sd(some, values),
-        )
+        size = response.respondents[some, None, None] ** _is_counted(model)
+        sd = model.fitted.residual_sd(some, values)
         yield places, family.log_density(observed[some, :, None], size, values, sd)
 
 
@@ -87,7 +85,7 @@ def _family(model: Solution) -> Family:
     return ORDINAL if fit.response.family.is_ordered else model.response.family
 
 
-def _observed(response: Response, family: Family) -> Floats:
+def observed_answers(response: Response, family: Family) -> Floats:
     """Return each row's answer in one column, or a column of 0 and 1 for each category."""
     answers = response.answers[:, None]
     return (answers == response.scores).astype(float) if family.has_categories else answers
@@ -128,12 +126,11 @@ def predictive_check(model: Solution, by: list[str], level: float) -> pd.DataFra
     response, rng = model.response, np.random.default_rng([model.spec.seed, 5])
     family, people = response.family, response.weight * response.respondents
     groups = Groups(response.rows[by].assign(n=people), by, 0)
-    kept = np.linspace(0, model.spec.draws - 1, min(model.spec.draws, MOST_REPLICATIONS)).astype(
-        int
-    )
+    draws = model.spec.draws
+    kept = np.linspace(0, draws - 1, min(draws, MOST_REPLICATIONS)).astype(int)
     # The rows are put in an order that the file's own does not affect.
     rows = np.lexsort([response.weight, response.respondents, groups.of_row])
-    answers = _observed(response, density := _family(model))
+    answers = observed_answers(response, density := _family(model))
     sums = np.zeros((len(groups), answers.shape[1], len(kept)))
     for places, values in _expected(model, rows):
         some = rows[places]
@@ -151,10 +148,8 @@ def predictive_check(model: Solution, by: list[str], level: float) -> pd.DataFra
     actual = observed.reshape(-1, 1) / groups.population[row, None]
     expected, _, lower, upper = summarise(invented, level).T
     ties = np.isclose(invented, actual)
-    table = groups.keys.iloc[row].reset_index(drop=True)
-    if family.has_categories:
-        table[CATEGORY] = response.categories * len(groups)
-    return table.assign(
+    categories = response.categories if family.has_categories else None
+    return for_each_category(groups.keys, categories).assign(
         respondents=groups.count_respondents(response)[row],
         observed=actual[:, 0],
         expected=expected,

@@ -8,7 +8,7 @@ import pandas as pd
 
 from poststrat.core.columns import level_name
 from poststrat.core.errors import DataError, listing
-from poststrat.core.levels import level_key, state_named
+from poststrat.core.levels import level_key, postal_code
 from poststrat.core.missing_codes import NO_ANSWER
 from poststrat.estimators.problem.evidence import CATEGORY
 from poststrat.estimators.spec import TABLES, as_list
@@ -87,8 +87,8 @@ def refuse_crossed_codes(
         given = {level_key(level_name(x)) for x in own.names}
         first: dict[str, tuple[str, str]] = {}
         for source, label, code in _readings(table, given, columns):
-            key, reading = level_key(label), f"{code} is {label!r} in the {source}"
-            level = key if key.isdecimal() else state_named(label) or key
+            level = postal_code(label) or level_key(label)
+            reading = f"{code} is {label!r} in the {source}"
             first_code, first_reading = first.setdefault(level, (code, reading))
             if code != first_code:
                 raise DataError(

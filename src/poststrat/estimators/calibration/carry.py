@@ -45,10 +45,8 @@ def carry_over(
         )
     error = (other_family.link(truth) - point) * left
     moved = ~np.isnan(error)
-    error, doubt = (
-        np.nan_to_num(error),
-        np.nan_to_num(other_family.link(other.draws).var(axis=1)),
-    )
+    error = np.nan_to_num(error)
+    doubt = np.nan_to_num(other_family.link(other.draws).var(axis=1))
 
     draws = family.link(estimates.draws)
     center, variance = draws.mean(axis=1, keepdims=True), draws.var(axis=1)

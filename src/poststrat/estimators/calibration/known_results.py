@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import factor, numbers, require
+from poststrat.core.columns import numbers, require
 from poststrat.core.errors import ConfigError, DataError, listing
 from poststrat.estimators.problem.area_means import in_recorded_areas, poll_by_area
 from poststrat.estimators.problem.design import Design
@@ -14,8 +14,8 @@ from poststrat.estimators.problem.problem import Problem
 from poststrat.estimators.problem.reversal import refuse_reversed_known
 from poststrat.estimators.spec import Spec, as_list
 from poststrat.io.dates import with_days
-from poststrat.multilevel.families import BINOMIAL, CATEGORICAL, GAUSSIAN
-from poststrat.multilevel.outcomes.response import Response
+from poststrat.multilevel.families import BINOMIAL, CATEGORICAL, GAUSSIAN, Family
+from poststrat.multilevel.outcomes.response import Response, answered_rows
 
 LEAST_PAIRED_ANSWERS = 50
 _WHAT = "table of known results"
@@ -43,54 +43,50 @@ def read_known(design: Design, survey: pd.DataFrame, response: Response) -> Evid
             f"known has {listing(keys)}, any {CATEGORY!r} and one more column, named as the "
             f"survey's question whose results it holds; it has {listing(known.columns)}."
         )
-    (question,), areas = questions, factor(design.frame, design.area, "frame").labels
+    (question,) = questions
     require(survey, [question], "survey")
-    if question != spec.outcome:
-        paired_answers(
-            survey, [spec.outcome, question, *spec.demographics, *spec.stratum, *spec.nuisance]
-        )
-    if CATEGORY in known or (question == spec.outcome and family.has_categories):
-        if question == spec.outcome and not family.has_categories:
+    if question == spec.outcome:
+        categories = response.categories
+        if CATEGORY in known and not family.has_categories:
             raise ConfigError(f"known has a {CATEGORY!r}, so give family='categorical'.")
-        is_own = question == spec.outcome
-        categories = response.categories if is_own else list(survey[question].dropna().unique())
-        evidence = Evidence.of_categories(known, keys, question, areas, categories, _WHAT)
-        found = evidence.wide().iloc[:, 0]
     else:
-        results = pd.Series(numbers(known, question, _WHAT, gaps=True))
-        answers = pd.Series(numbers(survey, question, "survey", gaps=True)).dropna()
-        if not answers.min() <= results.mean() <= answers.max():
-            raise DataError(
-                f"The known results of {question!r} average {results.mean():g}, but the survey's "
-                f"answers run from {answers.min():g} to {answers.max():g}. Put both on one scale."
-            )
-        if question != spec.outcome:
-            family = BINOMIAL if answers.isin([0, 1]).all() else GAUSSIAN
-        evidence = Evidence.read(known, keys, question, areas, family, _WHAT)
-        found = evidence.values
+        traits = [*spec.demographics, *spec.stratum, *spec.nuisance]
+        paired_answers(survey, [spec.outcome, question, *traits])
+        categories = list(survey[question].dropna().unique())
+        family = CATEGORICAL if CATEGORY in known else _family_of(survey, question)
+    if not family.has_categories:
+        _require_one_scale(known, survey, question)
+    evidence = Evidence.read(known, keys, question, design.area_names, family, _WHAT, categories)
+    found = evidence.wide().iloc[:, 0] if family.has_categories else evidence.values
     if np.isnan(Evidence(question, found).of_rows(design.frame)).all():
         raise DataError(f"No {' and '.join(keys)} of the {_WHAT} is one of the frame's.")
     return evidence
+
+
+def _family_of(survey: pd.DataFrame, question: str) -> Family:
+    return BINOMIAL if np.isin(answered_rows(survey, question)[1], [0, 1]).all() else GAUSSIAN
+
+
+def _require_one_scale(known: pd.DataFrame, survey: pd.DataFrame, question: str) -> None:
+    mean = pd.Series(numbers(known, question, _WHAT, gaps=True)).mean()
+    _, answers = answered_rows(survey, question)
+    if not answers.min() <= mean <= answers.max():
+        raise DataError(
+            f"The known results of {question!r} average {mean:g}, but the survey's answers run "
+            f"from {answers.min():g} to {answers.max():g}. Put both on one scale."
+        )
 
 
 def other_question(problem: Problem) -> dict[str, Any]:
     """Return the changes that ask the same method for the question whose results are known."""
     assert problem.known is not None
     question, results = problem.known.question, problem.known.values
-    changes: dict[str, Any] = {
-        "outcome": question,
-        "also_by": [],
-        "history": None,
-        "standing": None,
-    }
-    if problem.known.has_categories:
-        return changes | {"family": CATEGORICAL.name}
-    answers = numbers(problem.survey, question, "survey", gaps=True)
+    family = CATEGORICAL.name if problem.known.has_categories else None
     # The question has no `family` of its own. Results that are no shares show it to be a scale.
     is_stated = problem.spec.family is not None or ((results < 0) | (results > 1)).any()
-    is_scale = is_stated and not np.isin(answers[~np.isnan(answers)], [0, 1]).all()
-    family = GAUSSIAN.name if is_scale else None
-    return changes | {"family": family}
+    if not family and is_stated and _family_of(problem.survey, question) is GAUSSIAN:
+        family = GAUSSIAN.name
+    return {"outcome": question, "family": family, "also_by": [], "history": None, "standing": None}
 
 
 def paired_answers(survey: pd.DataFrame, names: list[str]) -> pd.DataFrame:
@@ -108,5 +104,5 @@ def paired_answers(survey: pd.DataFrame, names: list[str]) -> pd.DataFrame:
 def check_known_against_poll(problem: Problem, known: Evidence) -> None:
     """Refuse known results that run against the poll. The outcome must be the known question."""
     poll, leans = poll_by_area(problem)
-    results = known.by_area(factor(problem.frame, problem.area, "frame").labels)
+    results = known.by_area(problem.area_names)
     refuse_reversed_known(poll, in_recorded_areas(problem, results), leans, known.question)

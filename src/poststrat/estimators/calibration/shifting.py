@@ -13,8 +13,8 @@ from poststrat.estimators.problem.area_means import Means
 from poststrat.estimators.problem.evidence import CATEGORY, Evidence
 from poststrat.estimators.problem.reversal import refuse_reversed_known
 from poststrat.estimators.results.estimates import Estimates, with_all_intervals
-from poststrat.estimators.results.groups import RESULT_COLUMNS, Groups
-from poststrat.estimators.results.intervals import summarise
+from poststrat.estimators.results.groups import Groups
+from poststrat.estimators.results.intervals import SUMMARIES, summarise
 from poststrat.estimators.results.poststratification import group_means
 from poststrat.io.dates import with_days
 from poststrat.multilevel.families import Family
@@ -52,10 +52,8 @@ def calibrate(estimates: Estimates, known: pd.DataFrame, area: str) -> Estimates
     keys = [area, *(name for name in estimates.record.roles.get("time", []) if name in known)]
     known = with_days(known, keys[1:], what, estimates.record.every)
     areas = factor(estimates.table, area, "estimates").labels
-    if categories := estimates.record.categories:
-        evidence = Evidence.of_categories(known, keys, "value", areas, categories, what)
-    else:
-        evidence = Evidence.read(known, keys, "value", areas, family, what)
+    categories = estimates.record.categories or []
+    evidence = Evidence.read(known, keys, "value", areas, family, what, categories)
     target = evidence.of_rows(estimates.table)
     if estimates.answers is not None:
         _refuse_reversed(estimates, estimates.answers, keys, target)
@@ -97,7 +95,7 @@ def matched_to(estimates: Estimates, areas: Estimates, keys: list[str]) -> Estim
 
 def shifted_to(estimates: Estimates, keys: list[str], targets: Floats) -> Estimates:
     """Shift groups to `targets`, which has one column, or one for the estimate and each draw."""
-    family, width = estimates.record.family, len(estimates.record.categories or [None])
+    family, width = estimates.record.family, estimates.record.width
     values = np.column_stack([estimates.table["estimate"], estimates.draws])
     values, targets = (x.reshape(-1, width, x.shape[1]) for x in (values, targets))
     codes, has_target = _units(estimates, keys)[::width], ~np.isnan(targets[..., 0]).all(axis=1)
@@ -141,7 +139,7 @@ def _shifted(values: Floats, weights: Floats, target: Floats, family: Family) ->
 
 def added_up(estimates: Estimates, by: list[str]) -> Estimates:
     """Aggregate calibrated estimates to coarser groups."""
-    width = len(estimates.record.categories or [None])
+    width = estimates.record.width
     table, first = estimates.table, estimates.table.iloc[::width].reset_index(drop=True)
     known = first["estimate"].notna()
     added = {"n": estimates.population[::width] * known, "row of the estimates": range(len(first))}
@@ -150,22 +148,16 @@ def added_up(estimates: Estimates, by: list[str]) -> Estimates:
     whole = [(slice(0, len(first)), np.nan_to_num(values).reshape(len(first), -1))]
     means = group_means(np.arange(len(first)), groups, whole).reshape(-1, values.shape[1])
     respondents = first["respondents"].groupby(groups.of_row).sum(min_count=1).array
-    return groups.estimates(
-        estimates.record,
-        means[:, 2:],
-        respondents,
-        estimate=means[:, 1],
-        uncalibrated=means[:, 0],
-    )
+    points = {"estimate": means[:, 1], "uncalibrated": means[:, 0]}
+    return groups.estimates(estimates.record, means[:, 2:], respondents, **points)
 
 
 def with_values(estimates: Estimates, values: Floats, changed: np.ndarray) -> Estimates:
     """Update the `changed` rows from `values`, which has the estimate and then the draws."""
     table = estimates.table.assign(uncalibrated=estimates.table["estimate"])
-    summaries = np.column_stack(
-        [values[:, 0], summarise(values[:, 1:], estimates.record.level)[:, 1:]]
-    )
-    table.loc[changed, list(RESULT_COLUMNS[:4])] = summaries[changed]
+    summaries = summarise(values[:, 1:], estimates.record.level)
+    summaries[:, 0] = values[:, 0]
+    table.loc[changed, list(SUMMARIES)] = summaries[changed]
     draws = np.where(changed[:, None], values[:, 1:], estimates.draws)
     return replace(
         estimates, table=table, draws=draws, answers=None, sampling_draws=None, refit=None

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import pandas as pd
 
+from poststrat.estimators.methods.terms import terms_of
 from poststrat.estimators.spec import Spec
 from poststrat.multilevel.formula.terms import Term
 
@@ -30,6 +31,7 @@ class Component:
 
     inputs: ClassVar[tuple[str, ...]] = ()  # the options of the spec that call for it
     place: ClassVar[int] = 100  # among the components
+    written_terms: ClassVar[tuple[str, ...]] = ()  # by role, as a method's are
 
     def applies(self, spec: Spec, unrecorded: Sequence[str]) -> bool:
         return any(map(spec.uses, self.inputs))
@@ -40,7 +42,7 @@ class Component:
 
     def terms(self, design: "Design", earlier: Sequence[Term]) -> list[Term]:
         """Return the random terms to add to the method's and the earlier components'."""
-        return []
+        return [term for written in self.written_terms for term in terms_of(design.spec, written)]
 
     def described(self, design: "Design", survey: pd.DataFrame) -> pd.DataFrame:
         """Give respondents any columns that follow from the model's terms."""

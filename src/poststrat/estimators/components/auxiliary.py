@@ -47,10 +47,8 @@ def scaled_by_model(tables: Tables, area: str, question: str, family: str) -> Sc
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         problem = pose(own, survey, frame).problem
     frame, response = problem.frame, problem.response
-    width, people = (
-        len(response.scores) ** response.family.has_categories,
-        amounts(frame, "n", "frame"),
-    )
+    width = len(response.scores) if response.family.has_categories else 1
+    people = amounts(frame, "n", "frame")
     advice = f"Merge some levels of {question!r}."
     refuse_over(len(frame) * width, MOST_CELLS, f"The frame by {question!r}", "rows", advice)
     fitted = fit_method(problem, net_weights(problem, response))

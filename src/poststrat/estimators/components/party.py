@@ -3,25 +3,21 @@
 Party explains much of most answers, so the question's own model has less noise to see through.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
 from poststrat.core.columns import factorized, level_name, require, without_na
 from poststrat.estimators.components import Component, Tables
 from poststrat.estimators.components.auxiliary import scaled_by_model
-from poststrat.estimators.methods.terms import terms_of
-from poststrat.estimators.problem.design import Design
 from poststrat.estimators.problem.problem import Problem
 from poststrat.multilevel.families import CATEGORICAL
-from poststrat.multilevel.formula.terms import Term
 
 NO_ANSWER = "no answer"
 
 
 class Party(Component):
     inputs, place = ("party",), 5
+    written_terms = ("party", "party:demographics")
 
     def prepared(self, tables: Tables, area: str) -> Tables:
         spec, survey, frame = tables
@@ -39,9 +35,6 @@ class Party(Component):
         )
         column = pd.Categorical.from_codes(scores.astype(int) - 1, survey[name].cat.categories)
         return Tables(spec, survey, frame.assign(**{name: column}))
-
-    def terms(self, design: Design, earlier: Sequence[Term]) -> list[Term]:
-        return terms_of(design.spec, "party") + terms_of(design.spec, "party:demographics")
 
     def sentence(self, problem: Problem) -> str:
         return (

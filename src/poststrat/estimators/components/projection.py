@@ -7,6 +7,7 @@ import pandas as pd
 
 from poststrat.core.columns import amounts, distinct, factor, numbers, require, totals
 from poststrat.estimators.components import Component
+from poststrat.estimators.levels import places_among
 from poststrat.estimators.methods.builder import ModelBuilder
 from poststrat.estimators.problem.design import Design
 from poststrat.estimators.problem.problem import Problem
@@ -67,7 +68,6 @@ class Projection(Component):
 
 def _codes_in_both(frame: pd.DataFrame, survey: pd.DataFrame, name: str) -> np.ndarray:
     """Return a column's codes for the frame's rows, and then for the survey's."""
-    ours, theirs = factor(frame, name, "frame"), factor(survey, name, "survey")
-    require_levels(name, theirs.labels, ours.labels)
-    places = pd.Index(ours.labels).get_indexer(pd.Index(theirs.labels))
-    return np.concatenate([ours.codes, places[theirs.codes]])
+    ours = factor(frame, name, "frame")
+    require_levels(name, factor(survey, name, "survey").labels, ours.labels)
+    return np.concatenate([ours.codes, places_among(survey, name, ours.labels)])

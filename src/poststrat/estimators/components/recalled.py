@@ -1,28 +1,25 @@
 """The frame is split by how its people voted last time, to the known result."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import amounts, as_numbers, factor, level_name, numbers, require, totals
+from poststrat.core.columns import as_numbers, factor, level_name, numbers, require
 from poststrat.core.errors import DataError, listing
 from poststrat.core.levels import respelled
 from poststrat.estimators.components import Component, Tables
-from poststrat.estimators.methods.terms import terms_of
-from poststrat.estimators.problem.design import Design
+from poststrat.estimators.levels import people_by_area
 from poststrat.estimators.problem.evidence import CATEGORY, read_history
 from poststrat.estimators.problem.problem import Problem
 from poststrat.estimators.spec import one
 from poststrat.frames.extension import extend_frame
 from poststrat.multilevel.families import BINOMIAL, CATEGORICAL
-from poststrat.multilevel.formula.terms import Term
 
 YES, NO, NEITHER = "yes", "no", "neither"
 
 
 class RecalledVote(Component):
     inputs, place = ("recalled",), 1
+    written_terms = ("recalled", "recalled:demographics")
 
     def prepared(self, tables: Tables, area: str) -> Tables:
         """Split the frame by recalled vote. Those who recall neither side keep their poll share."""
@@ -46,9 +43,6 @@ class RecalledVote(Component):
             weights=one(spec.weights),
         )
         return Tables(spec, survey, frame)
-
-    def terms(self, design: Design, earlier: Sequence[Term]) -> list[Term]:
-        return terms_of(design.spec, "recalled") + terms_of(design.spec, "recalled:demographics")
 
     def sentence(self, problem: Problem) -> str:
         (name,) = problem.spec.recalled
@@ -111,6 +105,5 @@ def _refuse_other_side(answered: pd.DataFrame, name: str, outcome: str) -> None:
 
 def _filled(last: pd.DataFrame, frame: pd.DataFrame, area: str) -> pd.DataFrame:
     """Give the nation's last result to each area that lacks it."""
-    areas, is_known = factor(frame, area, "frame"), last.notna().all(axis="columns")
-    people = totals(areas.codes, amounts(frame, "n", "frame"), len(areas.labels))
+    people, is_known = people_by_area(frame, area), last.notna().all(axis="columns")
     return last.fillna(pd.Series(np.average(last[is_known], 0, people[is_known]), last.columns))

@@ -8,20 +8,13 @@ from poststrat.core.columns import levels_present, require, without_na
 from poststrat.core.errors import DataError, listing
 from poststrat.core.limits import MOST_CELLS, refuse_over
 from poststrat.estimators.components import Component, Tables
-from poststrat.estimators.methods.terms import terms_of
 from poststrat.estimators.problem.design import Design
 from poststrat.estimators.problem.problem import Problem
 from poststrat.multilevel.formula.terms import Term
 from poststrat.multilevel.outcomes.response import answered_rows
 
 MOST_ARMS = 50
-_TERMS = (
-    "treatment",
-    "treatment:demographics",
-    "treatment:party",
-    "treatment:area",
-    "treatment:region",
-)
+_MODERATORS = ("demographics", "party", "area", "region", "recalled")
 
 
 def under_each_arm(frame: pd.DataFrame, arms: pd.DataFrame) -> pd.DataFrame:
@@ -34,6 +27,7 @@ def under_each_arm(frame: pd.DataFrame, arms: pd.DataFrame) -> pd.DataFrame:
 
 class Treatment(Component):
     inputs, place = ("treatment",), 5
+    written_terms = ("treatment", *(f"treatment:{role}" for role in _MODERATORS))
 
     def prepared(self, tables: Tables, area: str) -> Tables:
         spec, survey, frame = tables
@@ -59,8 +53,7 @@ class Treatment(Component):
         spec = design.spec
         (arm,) = spec.treatment
         return [
-            *(term for written in _TERMS for term in terms_of(spec, written)),
-            *(Term((arm, name)) for name in spec.recalled),
+            *super().terms(design, earlier),
             *(Term((arm, time), structure="rw") for time in spec.time),
             *(
                 Term((arm,), ((name,),), is_centred=True, pool=f"slopes by {arm}")

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import as_numbers, factor, level_name, numbers, require
+from poststrat.core.columns import as_numbers, level_name, numbers, require
 from poststrat.core.errors import DataError, listing, warn
 from poststrat.core.levels import level_key, respelled
+from poststrat.estimators.levels import places_among
+from poststrat.estimators.problem.area_means import in_recorded_areas
 from poststrat.estimators.problem.design import Design
 from poststrat.estimators.problem.evidence import CATEGORY, Evidence, UnmatchedCategoryWarning
 from poststrat.estimators.spec import DID_NOT_VOTE, Spec
@@ -71,9 +73,8 @@ def voters(spec: Spec, survey: pd.DataFrame) -> pd.DataFrame:
 
 def read_ballots(design: Design, categories: list[str]) -> pd.DataFrame:
     """Return whether each of the poll's categories stands, with a row for each area by name."""
-    table, area = design.spec.standing, design.area
+    table, area, areas = design.spec.standing, design.area, design.area_names
     require(table, [area, CATEGORY], _WHAT)
-    areas = factor(design.frame, area, "frame").labels
     table = table[[area, CATEGORY]].drop_duplicates().assign(value=1)
     table[CATEGORY] = respelled(table[CATEGORY], categories, _WHAT)
     listed = Evidence.read(table, [area, CATEGORY], "value", areas, BINOMIAL, _WHAT).wide()
@@ -100,9 +101,8 @@ def on_the_ballot(
     scores, chosen = np.unique(answers, return_inverse=True)
     names = [level_name(x if labels is None else labels[int(x) - 1]) for x in scores]
     ballots = read_ballots(design, names)
-    near = in_recorded(design, ballots.astype(float)) > 0
-    homes = factor(survey, design.recorded, "survey")
-    is_allowed = near.reindex(homes.labels).to_numpy(bool)[homes.codes, chosen]
+    near = np.array([in_recorded_areas(design, x) > 0 for x in ballots.to_numpy(float).T])
+    is_allowed = near[chosen, places_among(survey, design.recorded, design.recorded_names)]
     if not is_allowed.all():
         strays = listing(np.array(names)[np.unique(chosen[~is_allowed])])
         warn(
@@ -111,15 +111,3 @@ def on_the_ballot(
             UnmatchedCategoryWarning,
         )
     return survey[is_allowed], ballots
-
-
-def in_recorded(design: Design, of_areas: pd.DataFrame) -> pd.DataFrame:
-    """Average a table of the areas over the people of each area that the survey records."""
-    if not design.unrecorded:
-        return of_areas
-    areas, wider = (factor(design.frame, x, "frame") for x in (design.area, design.recorded))
-    people, home = np.zeros((2, len(areas.labels)))
-    np.add.at(people, areas.codes, numbers(design.frame, "n", "frame"))
-    home[areas.codes] = wider.codes
-    sums = of_areas.mul(people + 1e-9, axis=0).groupby(home).sum()
-    return sums.div(np.bincount(home.astype(int), people + 1e-9), axis=0).set_axis(wider.labels)

@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 
 from poststrat.core.columns import factor, level_name
-from poststrat.estimators.elections.ballots import in_recorded
+from poststrat.estimators.levels import places_among
 from poststrat.estimators.methods.areas import AreaColumns, DerivedColumns, Lookup
 from poststrat.estimators.methods.fitted import Fitted, FittedSteps
+from poststrat.estimators.problem.area_means import in_recorded_areas
 from poststrat.estimators.problem.evidence import Evidence
 from poststrat.estimators.problem.problem import Problem
 from poststrat.estimators.results.groups import Groups
@@ -28,10 +29,8 @@ def fit_contests(
     problem: Problem, whole: Weighted, fit: Callable[[Problem, Weighted], Fitted]
 ) -> FittedSteps:
     names = [*map(level_name, whole.response.categories)]
-    areas = factor(problem.frame, problem.area, "frame").labels
-    ballots = (
-        pd.DataFrame(True, areas, names) if problem.ballots is None else problem.ballots[names]
-    )
+    ballots = problem.ballots
+    ballots = pd.DataFrame(True, problem.area_names, names) if ballots is None else ballots[names]
     derived = _last_shares(problem)
     problem = replace(problem, frame=derived.added_to(problem.frame))
     response = replace(whole.response, rows=derived.added_to(whole.response.rows, True))
@@ -99,15 +98,13 @@ def _answers(
 ) -> Weighted:
     """Return the yes/no answers of those who had the choice."""
     binary, across = split.response(response), whole.across_clusters[split.concerns(response)]
-    homes = factor(binary.rows, problem.recorded, "survey")
-    shares = in_recorded(problem, is_contested.astype(float).to_frame()).reindex(homes.labels)
-    reach, people = shares.to_numpy()[:, 0], binary.weight * binary.respondents
+    home = places_among(binary.rows, problem.recorded, problem.recorded_names)
+    reach = in_recorded_areas(problem, np.asarray(is_contested, float))
+    people = binary.weight * binary.respondents
     # Where the poll places people only in a region, some who said no never had the choice.
-    everyone, yes = (np.bincount(homes.codes, x) for x in (people, people * binary.answers))
-    offered = np.maximum((reach * everyone - yes) / (everyone - yes).clip(1e-9), reach / 2).clip(
-        0, 1
-    )
-    counted = np.where(binary.answers == 1, reach[homes.codes] > 0, offered[homes.codes])
+    everyone, yes = (np.bincount(home, x, len(reach)) for x in (people, people * binary.answers))
+    offered = np.maximum((reach * everyone - yes) / (everyone - yes).clip(1e-9), reach / 2)
+    counted = np.where(binary.answers == 1, reach[home] > 0, offered.clip(0, 1)[home])
     binary = replace(binary, weight=binary.weight * counted).where(counted > 0)
 
     formula, context = whole.formula, contest.spec.context

@@ -9,6 +9,7 @@ import pandas as pd
 from poststrat.core.columns import Floats, amounts, factor, require
 from poststrat.core.errors import ConfigError, DataError, listing
 from poststrat.core.levels import respelled
+from poststrat.estimators.levels import for_each_category, rows_of_groups
 from poststrat.estimators.problem.evidence import CATEGORY
 from poststrat.estimators.results.intervals import interval_ends
 
@@ -32,15 +33,10 @@ def _won(result: "Estimates", draws: Floats) -> tuple[pd.DataFrame, list[object]
     return keys.reset_index(drop=True), categories, is_first & ~np.isnan(shares)
 
 
-def _by_category(keys: pd.DataFrame, categories: list[object]) -> pd.DataFrame:
-    table = keys.loc[keys.index.repeat(len(categories))].reset_index(drop=True)
-    return table.assign(**{CATEGORY: pd.Series(categories * len(keys))})
-
-
 def winners(result: "Estimates", draws: Floats) -> pd.DataFrame:
     keys, categories, won = _won(result, draws)
     chances = np.where(won[..., 0].sum(axis=1, keepdims=True), won.mean(axis=2), np.nan)
-    return _by_category(keys, categories).assign(probability=chances.ravel())
+    return for_each_category(keys, categories).assign(probability=chances.ravel())
 
 
 def seats(
@@ -56,11 +52,11 @@ def seats(
         raise DataError(f"There is no estimate for {area} {listing(keys[area][is_open])}.")
     worth = np.ones(len(keys)) if values is None else seat_values(values, keys, area)
     tables = []
-    for rows in keys.groupby(times or (lambda row: 0)).indices.values():
+    for rows in rows_of_groups(keys, times):
         totals = np.array([worth[rows] @ won[rows, k] for k in range(len(categories))])
         lower, upper = np.quantile(totals, interval_ends(level), axis=1, method="inverted_cdf")
         majority = (totals > worth[rows].sum() / 2).mean(axis=1)
-        table = _by_category(keys[times].iloc[rows[:1]], categories)
+        table = for_each_category(keys[times].iloc[rows[:1]], categories)
         tables.append(
             table.assign(estimate=totals.mean(axis=1), lower=lower, upper=upper, majority=majority)
         )

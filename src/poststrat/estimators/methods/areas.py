@@ -84,10 +84,8 @@ class AreaColumns(Groups):
 
     def recorded_levels(self, name: str) -> np.ndarray:
         """Return the level of a frame's column that each recorded area has."""
-        levels, example = (
-            factor(self.frame, name, "frame"),
-            distinct([self._recorded.of_row], len(self.frame))[1],
-        )
+        levels = factor(self.frame, name, "frame")
+        _, example = distinct([self._recorded.of_row], len(self.frame))
         return np.asarray(np.array(levels.labels)[levels.codes[example]])
 
     def add(self, name: str, values: Floats) -> None:

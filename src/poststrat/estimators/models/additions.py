@@ -32,9 +32,9 @@ class FrameAdditions:
             areas = Groups(frame, [area, *names], 0).keys
             if not areas[area].duplicated().any():
                 regions = Lookup(areas[[area]], areas[names])
-        splits = {}
+        splits, traits = {}, [problem.area, *spec.time, *problem.traits]
         for name in (x for x in spec.recalled + spec.party if x in problem.columns):
-            kinds = Groups(frame, [problem.area, *spec.time, *problem.traits], 0)
+            kinds = Groups(frame, traits, 0)
             people = pd.Series(kinds.counts).groupby([kinds.of_row, frame[name].to_numpy()])
             sides = people.sum().unstack(fill_value=0).rename(columns=level_name)
             splits[name] = Lookup(kinds.keys, sides.div(sides.sum(axis=1), axis=0).fillna(0))
@@ -43,7 +43,7 @@ class FrameAdditions:
         )
         turnout = None
         if TURNOUT in frame:
-            kinds = Groups(frame, [problem.area, *spec.time, *problem.traits], 0)
+            kinds = Groups(frame, traits, 0)
             rates = frame[TURNOUT].groupby(kinds.of_row).mean()
             turnout = Lookup(kinds.keys, rates.to_frame())
         return cls(regions, times, splits, arms, turnout)

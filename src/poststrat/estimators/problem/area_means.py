@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import Floats, Ints, factor, numbers, totals
+from poststrat.core.columns import Floats, Ints, distinct, factor, numbers, totals
+from poststrat.estimators.levels import places_among
 from poststrat.multilevel.families import Family
 from poststrat.multilevel.outcomes.response import Response
 
 if TYPE_CHECKING:
+    from poststrat.estimators.problem.design import Design
     from poststrat.estimators.problem.problem import Problem
 
 SWEEPS = 4
@@ -49,15 +51,14 @@ def mean_answers(response: Response, group: Ints, groups: int) -> Means:
     return Means(_ratio(total, size), precision, variance**0.5, response.family)
 
 
-def in_recorded_areas(problem: "Problem", values: Floats) -> Floats:
-    """Average a value or NaN for each area within those that the survey records."""
-    if not problem.unrecorded:
+def in_recorded_areas(design: "Design", values: Floats) -> Floats:
+    """Average a value or NaN for each area over the people of those that the survey records."""
+    if not design.unrecorded:
         return values
-    of_row = values[factor(problem.frame, problem.area, "frame").codes]
-    people = numbers(problem.frame, "n", "frame") * ~np.isnan(of_row)
-    codes = factor(problem.frame, problem.recorded, "frame").codes
-    sums, sizes = (np.bincount(codes, x) for x in (people * np.nan_to_num(of_row), people))
-    return np.asarray(sums / np.where(sizes > 0, sizes, np.nan))
+    areas, wider = (factor(design.frame, x, "frame").codes for x in (design.area, design.recorded))
+    home = wider[distinct([areas], len(areas))[1]]
+    people = (np.bincount(areas, numbers(design.frame, "n", "frame")) + 1e-9) * ~np.isnan(values)
+    return np.asarray(pd.Series(people * values).groupby(home).sum() / np.bincount(home, people))
 
 
 def poll_by_area(problem: "Problem") -> tuple[Means, Floats]:
@@ -65,14 +66,10 @@ def poll_by_area(problem: "Problem") -> tuple[Means, Floats]:
 
     The part of that which the traits alone give comes second. Areas are in order of name.
     """
-    response, frame, area, traits = (
-        problem.response,
-        problem.frame,
-        problem.recorded,
-        problem.traits,
-    )
+    response, frame = problem.response, problem.frame
+    area, traits = problem.recorded, problem.traits
     in_frame = {name: factor(frame, name, "frame") for name in [*traits, area]}
-    levels = {name: _codes(response.rows, name, f.labels) for name, f in in_frame.items()}
+    levels = {name: places_among(response.rows, name, f.labels) for name, f in in_frame.items()}
     effects = {name: np.zeros(len(f.labels)) for name, f in in_frame.items()}
     weight = response.weight
     residual = response.total - np.average(response.total, 0, weight)
@@ -90,12 +87,6 @@ def poll_by_area(problem: "Problem") -> tuple[Means, Floats]:
     of_respondent = sum(effects[name][levels[name]] for name in traits)
     adjusted = response.total - of_respondent + leans[levels[area]]
     return mean_answers(replace(response, total=adjusted), levels[area], len(leans)), leans
-
-
-def _codes(rows: pd.DataFrame, name: str, labels: list[str]) -> Ints:
-    """Return each respondent's position among the frame's levels of a column."""
-    given = factor(rows, name, "survey")
-    return np.asarray(pd.Index(labels).get_indexer(pd.Index(given.labels))[given.codes])
 
 
 def _ratio(top: np.ndarray, bottom: np.ndarray) -> Floats:

@@ -1,14 +1,14 @@
 """The dates, regions and recorded level that a survey and frame leave unsaid are filled in here."""
 
-import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import amounts, factor, require, totals
+from poststrat.core.columns import factor, require
 from poststrat.core.errors import DataError
 from poststrat.core.levels import postal_code
 from poststrat.core.vocabulary import us_states
 from poststrat.estimators.components import Tables
 from poststrat.estimators.components.time import frame_by_period
+from poststrat.estimators.levels import by_level
 from poststrat.estimators.methods.catalogue import DIRECT
 from poststrat.estimators.methods.terms import terms_of
 from poststrat.estimators.problem.evidence import CATEGORY
@@ -43,13 +43,6 @@ def completed(tables: Tables) -> tuple[Tables, list[str]]:
         is_of_areas = names in (spec.context, spec.coordinates, spec.region)
         require(frame if is_of_areas else survey, absent, "frame" if is_of_areas else "survey")
     return tables, levels[:first]
-
-
-def by_population(frame: pd.DataFrame, area: str) -> list[str]:
-    """List the frame's areas in an order that owes nothing to their names."""
-    areas, people = factor(frame, area, "frame"), amounts(frame, "n", "frame")
-    order = totals(areas.codes, people, len(areas.labels)).argsort(kind="stable")
-    return [areas.labels[code] for code in order]
 
 
 def _with_days(tables: Tables) -> Tables:
@@ -94,12 +87,9 @@ def _with_regions(tables: Tables) -> Tables:
 
 def _of_survey(survey: pd.DataFrame, area: str, name: str) -> "pd.Series[str]":
     require(survey, [area, name], "survey")
-    placed = survey[[area, name]].replace({"": None, " ": None}).dropna()
-    if placed.empty:
-        return pd.Series([], dtype="str")
-    areas, regions = (factor(placed, column, "survey") for column in (area, name))
-    pairs = np.unique(np.column_stack([areas.codes, regions.codes]), axis=0)
-    result = pd.Series(np.take(regions.labels, pairs[:, 1]), np.take(areas.labels, pairs[:, 0]))
+    texts = {x: by_level(survey[x], str, "survey") for x in (area, name)}
+    pairs = pd.DataFrame(texts).drop_duplicates().replace({"": None, " ": None}).dropna()
+    result = pairs.sort_values([area, name]).set_index(area)[name]
     if result.index.has_duplicates:
         twice = result.index[result.index.duplicated()][0]
         raise DataError(

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from poststrat.core.columns import factor
 from poststrat.estimators.components import Component, components_of
 from poststrat.estimators.methods.catalogue import DIRECT
 from poststrat.estimators.methods.terms import terms_of
@@ -37,6 +38,15 @@ class Design:
     def recorded(self) -> str:
         """The recorded level is the finest that the survey has, and is the model's own area."""
         return self.spec.area
+
+    @cached_property
+    def area_names(self) -> list[str]:
+        """Values by area are kept in this order."""
+        return factor(self.frame, self.area, "frame").labels
+
+    @cached_property
+    def recorded_names(self) -> list[str]:
+        return factor(self.frame, self.recorded, "frame").labels
 
     @property
     def by(self) -> list[str]:

@@ -36,11 +36,20 @@ class Evidence:
         areas: list[str],
         family: Family,
         what: str,
+        categories: Sequence[object] = (),
     ) -> "Evidence":
         """Check a table whose `keys` are the area and any time, and whose results are in `name`.
 
         It may have more than the frame's `areas`, or fewer. Both at once is likely a misspelling.
+        In a family that has `categories`, each has a share, and is spelled much as the survey's.
         """
+        if family.has_categories:
+            advice = f"The question has several categories, so give each its row in {CATEGORY!r}."
+            require(table, [CATEGORY], what, advice)
+            table = table.assign(**{CATEGORY: respelled(table[CATEGORY], categories, what)})
+            evidence = cls.read(table, [*keys, CATEGORY], name, areas, BINOMIAL, what)
+            _check_shares(evidence.wide(), categories, what)
+            return evidence
         require(table, [*keys, name], what)
         area, values = keys[0], numbers(table, name, what, gaps=True)
         family.usable_results(values, name, what)
@@ -57,34 +66,6 @@ class Evidence:
             when = "".join(f" in {each}" for each in time)
             raise DataError(f"The {what} has two rows for {area} {place!r}{when}.")
         return cls(name, pd.Series(values, index))
-
-    @classmethod
-    def of_categories(
-        cls,
-        table: pd.DataFrame,
-        keys: list[str],
-        name: str,
-        areas: list[str],
-        categories: Sequence[object],
-        what: str,
-    ) -> "Evidence":
-        """Check a table that has a share for each `category` too, spelled much as the survey's."""
-        advice = f"The question has several categories, so give each its row in {CATEGORY!r}."
-        require(table, [CATEGORY], what, advice)
-        table = table.assign(**{CATEGORY: respelled(table[CATEGORY], categories, what)})
-        evidence = cls.read(table, [*keys, CATEGORY], name, areas, BINOMIAL, what)
-        shares = evidence.wide()
-        if shares.columns.intersection([*map(level_name, categories)]).empty:
-            raise DataError(
-                f"Column {CATEGORY!r} of the {what} has {listing(shares)}, but the survey's "
-                f"answers are {listing(categories)}. Spell them alike."
-            )
-        if (sums := shares.sum(axis="columns")).max() > 1 + ROUNDING:
-            raise DataError(
-                f"The shares of the {what} add up to {sums.max():.3g} for "
-                f"{listing(np.ravel(sums.index[int(sums.argmax())]))}. Give shares of all votes."
-            )
-        return evidence
 
     @property
     def has_categories(self) -> bool:
@@ -124,6 +105,19 @@ class Evidence:
         return table
 
 
+def _check_shares(shares: pd.DataFrame, categories: Sequence[object], what: str) -> None:
+    if shares.columns.intersection([*map(level_name, categories)]).empty:
+        raise DataError(
+            f"Column {CATEGORY!r} of the {what} has {listing(shares)}, but the survey's "
+            f"answers are {listing(categories)}. Spell them alike."
+        )
+    if (sums := shares.sum(axis="columns")).max() > 1 + ROUNDING:
+        raise DataError(
+            f"The shares of the {what} add up to {sums.max():.3g} for "
+            f"{listing(np.ravel(sums.index[int(sums.argmax())]))}. Give shares of all votes."
+        )
+
+
 def _index(table: pd.DataFrame, keys: list[str], what: str) -> pd.MultiIndex:
     levels = [factor(table, name, what) for name in keys]
     labels = [pd.Categorical.from_codes(x.codes, pd.Index(x.labels)) for x in levels]
@@ -141,11 +135,9 @@ def read_history(
             f"The history has rows of year {years.max():g}; it must end before {spec.year}."
         )
     history = spec.history.assign(year=years)
+    evidence = Evidence.read(history, [area, "year"], "value", areas, family, "history", categories)
     if not family.has_categories:
-        return Evidence.read(history, [area, "year"], "value", areas, family, "history")
-    evidence = Evidence.of_categories(
-        history, [area, "year"], "value", areas, categories, "history"
-    )
+        return evidence
     past, now = set(evidence.wide().columns), set(map(level_name, categories))
     if past - now and now - past:
         warn(

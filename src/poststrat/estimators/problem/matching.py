@@ -23,6 +23,7 @@ from poststrat.core.errors import ConfigError, DataError, listing, warn
 from poststrat.core.levels import spelled_like
 from poststrat.core.missing_codes import refuse_missing_codes
 from poststrat.core.polls import MOST_LOST, refuse_lost_polls
+from poststrat.estimators.levels import places_among
 from poststrat.estimators.methods.catalogue import DIRECT
 from poststrat.estimators.spec import Spec, one
 from poststrat.frames.counted import as_frame
@@ -165,8 +166,7 @@ def with_area_columns(
     in_frame, in_survey = factor(frame, area, "frame"), factor(survey, area, "survey")
     require_levels(area, in_survey.labels, in_frame.labels)
     row_of_area = distinct([in_frame.codes], len(frame))[1]
-    rows = row_of_area[pd.Index(in_frame.labels).get_indexer(pd.Index(in_survey.labels))]
-    rows = rows[in_survey.codes]
+    rows = row_of_area[places_among(survey, area, in_frame.labels)]
     survey = survey.copy(deep=False)
     for name in dict.fromkeys(required + optional):
         if name == area:
@@ -247,7 +247,7 @@ def _require_agreement(survey: pd.DataFrame, expected: pd.Series, name: str, are
 def refuse_unmodelled_groups(frame: pd.DataFrame, area: str, names: list[str]) -> None:
     """Refuse groups that the model has no term for, as it would report that they do not differ."""
     for name in names:
-        if _area_where_it_varies(frame, name, factor(frame, area, "frame")) is not None:
+        if _changes(frame, name, area):
             raise ConfigError(
                 f"To estimate by {name!r}, add it to demographics, or use a method or formula that "
                 "has a term for it."

@@ -11,10 +11,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import factorized, level_name, levels_present, require
+from poststrat.core.columns import level_name, levels_present, require
 from poststrat.core.errors import ConfigError, DataError, listing, warn
 from poststrat.core.levels import respelled, zip_code
 from poststrat.core.polls import MOST_LOST
+from poststrat.estimators.levels import by_level
 from poststrat.estimators.problem.matching import IncompleteRespondentsWarning
 from poststrat.estimators.spec import Spec, as_list
 from poststrat.frames.us.lines import county_lines
@@ -44,7 +45,7 @@ def placed_by_zip_code(spec: Spec, survey: pd.DataFrame, frame: pd.DataFrame) ->
 
     shares = load_shares(level, _lines(us_level(level), spec, frame))
     shares[level] = respelled(shares[level], areas, "table of ZIP codes")
-    codes = zip_codes(survey[column]).mask(is_given)
+    codes = by_level(survey[column], zip_code, "survey").mask(is_given)
     is_known = is_given | codes.isin(shares["zip"])
     if note := unknown_note(is_known, f"a known ZIP code in column {column!r}"):
         warn(note, IncompleteRespondentsWarning)
@@ -67,12 +68,6 @@ def placed_by_zip_code(spec: Spec, survey: pd.DataFrame, frame: pd.DataFrame) ->
     around = [x for x in ["state", *levels[levels.index(level) :]] if x in frame]
     placed = [level, POSSIBLE, *["state"] * us_level(level).groups_counties]
     return survey.drop(columns=[column, *around], errors="ignore").join(found[placed])[kept]
-
-
-def zip_codes(column: pd.Series) -> "pd.Series[str]":
-    places, values = factorized(column, "survey")
-    codes = pd.array([zip_code(level_name(x)) for x in np.asarray(values, object)], "str")
-    return pd.Series(codes.take(places, allow_fill=True), column.index)
 
 
 def unknown_note(is_known: "pd.Series[bool]", what: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from poststrat.core.columns import factor, levels_present, numbers
+from poststrat.core.columns import levels_present, numbers
 from poststrat.core.errors import ConfigError
 from poststrat.core.geography import Geography
 from poststrat.core.missing_codes import refuse_missing_codes
@@ -19,11 +19,12 @@ from poststrat.estimators.calibration.known_results import (
 from poststrat.estimators.components import Tables, components_of
 from poststrat.estimators.context.automatic import with_known_context
 from poststrat.estimators.elections.ballots import as_election, on_the_ballot
+from poststrat.estimators.levels import people_by_area
 from poststrat.estimators.limits import ONE_AREA, PROJECTED
 from poststrat.estimators.methods.catalogue import DIRECT
 from poststrat.estimators.problem.categories import numbered_answers
 from poststrat.estimators.problem.checks import check_frame, check_groupings, slopes_in
-from poststrat.estimators.problem.completion import by_population, completed
+from poststrat.estimators.problem.completion import completed
 from poststrat.estimators.problem.design import Design
 from poststrat.estimators.problem.evidence import read_history
 from poststrat.estimators.problem.matching import counted_for, matched_survey
@@ -125,7 +126,8 @@ def _matched(design: Design, everyone: pd.DataFrame, labels: Sequence[object] | 
     check_frame(frame, survey, [design.area], columns, [design.area, *in_every_grouping])
     nested = [x for x in design.levels if x in [*design.unrecorded, *columns]]
     is_strict = len(nested) > 2 or design.unrecorded
-    geography = Geography.of_frame(frame, nested if is_strict else nested[:1])
+    # This refuses an area that lies in two of the larger ones.
+    Geography.of_frame(frame, nested if is_strict else nested[:1])
 
     survey, unweighted = with_poll_weights(survey, spec.outcome, one(spec.weights), spec.nuisance)
     survey, lacking = matched_survey(survey, design)
@@ -140,17 +142,23 @@ def _matched(design: Design, everyone: pd.DataFrame, labels: Sequence[object] | 
     levels = [x for x in dict.fromkeys([*columns, *design.by]) if x not in not_levels]
     inputs = Inputs(lacking, unsampled_levels(response.rows, frame, levels), unweighted)
 
-    areas, neighbours, history = factor(frame, design.area, "frame").labels, None, None
+    areas, neighbours, history = design.area_names, None, None
     if spec.neighbours is not None:
-        neighbours = Neighbours.read(spec.neighbours, by_population(frame, design.area))
+        neighbours = Neighbours.read(spec.neighbours, _by_population(design))
     if spec.history is not None:
         history = read_history(spec, design.area, areas, response.family, response.categories)
     known = None if spec.known is None else read_known(design, everyone, response)
-    parts = everyone, response, inputs, neighbours, geography, groups, history, known, ballots
+    parts = everyone, response, inputs, neighbours, groups, history, known, ballots
     problem = Problem(spec, frame, design.unrecorded, *parts)
     for component in design.components:
         component.check(problem)
     return problem
+
+
+def _by_population(design: Design) -> list[str]:
+    """List the frame's areas in an order that owes nothing to their names."""
+    order = people_by_area(design.frame, design.area).argsort(kind="stable")
+    return [design.area_names[code] for code in order]
 
 
 def _family(design: Design, response: Response) -> Family:

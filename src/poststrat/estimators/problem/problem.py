@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from poststrat.core.geography import Geography
 from poststrat.estimators.limits import Limit
 from poststrat.estimators.problem.design import Design
 from poststrat.estimators.problem.evidence import Evidence
@@ -23,7 +22,6 @@ class Problem(Design):
     response: Response  # those whom the method can use, with the family of their answers
     inputs: Inputs
     neighbours: Neighbours | None = None
-    geography: Geography | None = None
     groups: Sequence[Groups] = ()  # for each of the spec's groupings
     history: Evidence | None = None
     known: Evidence | None = None

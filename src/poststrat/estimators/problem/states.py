@@ -9,6 +9,7 @@ import pandas as pd
 from poststrat.core.columns import as_numbers, factorized, level_name, require
 from poststrat.core.errors import ConfigError, listing, warn
 from poststrat.core.levels import postal_code, respelled
+from poststrat.estimators.levels import by_level
 from poststrat.estimators.spec import Names, Spec
 from poststrat.frames.us.lines import state_of_area
 from poststrat.frames.us.registry import us_level, us_levels
@@ -60,16 +61,14 @@ class FrameStates:
         pairs = pd.DataFrame({"area": self.frame[self.area], "state": self.of_cells})
         pairs = pairs.drop_duplicates().drop_duplicates("area", keep=False)
         state_of = dict(zip(map(level_name, pairs["area"]), pairs["state"], strict=True))
-        places, values = factorized(respelled(survey[self.area], state_of, "survey"), "survey")
-        areas = [level_name(value) for value in values]
-        if self.codes:
+
+        def state(area: str) -> str | None:
             # A frame of a few states lacks the others' areas, whose codes may say where they are.
-            others = set(areas) - set(state_of)
-            state_of |= {label: state_of_area(self.area, label) for label in others}
-        found = pd.array([state_of.get(area) for area in areas], "str").take(
-            places, allow_fill=True
-        )
-        return states.fillna(pd.Series(found, survey.index))
+            is_other = self.codes and area not in state_of
+            return state_of_area(self.area, area) if is_other else state_of.get(area)
+
+        areas = respelled(survey[self.area], state_of, "survey")
+        return states.fillna(by_level(areas, state, "survey"))
 
     def polled(
         self, survey: pd.DataFrame, cluster: Sequence[str] = (), weights: Sequence[str] = ()
@@ -169,9 +168,7 @@ def _postal_codes(table: pd.DataFrame, name: str) -> "pd.Series[str]":
     """Return the state that each row names, if it names one."""
     if list(table.columns).count(name) != 1:
         return pd.Series(None, table.index, "str")
-    places, values = factorized(table[name], "table")
-    codes = pd.array([postal_code(str(value)) for value in values], "str")
-    return pd.Series(codes.take(places, allow_fill=True), table.index)
+    return by_level(table[name], postal_code, "table")
 
 
 @cache

@@ -370,7 +370,7 @@ class Estimates:
         first = self.table.iloc[::count].reset_index(drop=True)
 
         def combined(values: Floats) -> Floats:
-            return factors @ values.reshape(len(first), count, -1)
+            return np.asarray(factors @ values.reshape(len(first), count, -1))
 
         draws = combined(self.draws)
         alone = None if self.sampling_draws is None else combined(self.sampling_draws)

@@ -8,9 +8,15 @@ import pandas as pd
 
 from poststrat.core.columns import Floats, Ints, amounts, distinct, factor, require, totals
 from poststrat.core.errors import ConfigError, DataError, listing
+from poststrat.estimators.levels import for_each_category, places_among
 from poststrat.estimators.problem.area_means import mean_answers
 from poststrat.estimators.results.estimates import CATEGORY, Estimates
-from poststrat.estimators.results.intervals import RELATIVE, SAMPLING, SUMMARIES, summarise
+from poststrat.estimators.results.intervals import (
+    RELATIVE,
+    SAMPLING,
+    SUMMARIES,
+    summary_table,
+)
 from poststrat.estimators.results.record import Record
 from poststrat.estimators.spec import Names, as_list
 from poststrat.multilevel.outcomes.response import Response
@@ -60,9 +66,8 @@ class Groups:
         if not known.any():
             return np.full(len(survey), -1)
         for name, in_frame in zip(self.by, self._factors, strict=True):
-            in_survey = factor(survey[[name]][known], name, "survey")
-            codes = pd.Index(in_frame.labels).get_indexer(pd.Index(in_survey.labels))
-            both = [in_frame.codes[self._example], codes[in_survey.codes]]
+            given = places_among(survey[[name]][known], name, in_frame.labels)
+            both = [in_frame.codes[self._example], given]
             columns.append(np.concatenate(both) + 1)
         combination, example = distinct(columns, len(self) + int(known.sum()))
         group = np.full(len(example), -1)
@@ -93,16 +98,9 @@ class Groups:
 
         With categories, each group has a row for each.
         """
-        columns: dict[str, Any] = dict(
-            zip(SUMMARIES, summarise(draws, record.level).T, strict=True)
-        )
-        row = np.arange(len(self)).repeat(len(record.categories or [None]))
-        keys = self.keys.iloc[row].reset_index(drop=True)
-        if record.categories:
-            if CATEGORY in self.by:
-                raise ConfigError(f"Rename the column {CATEGORY!r}: results use that name.")
-            keys[CATEGORY] = record.categories * len(self)
-        table = pd.concat(
-            [keys, pd.DataFrame(columns | {"respondents": respondents[row]} | exact)], axis=1
-        )
+        if record.categories and CATEGORY in self.by:
+            raise ConfigError(f"Rename the column {CATEGORY!r}: results use that name.")
+        row = np.arange(len(self)).repeat(record.width)
+        table = summary_table(for_each_category(self.keys, record.categories), draws, record.level)
+        table = table.assign(respondents=respondents[row], **exact)
         return Estimates(table, draws, self.population[row], record).with_record(record)

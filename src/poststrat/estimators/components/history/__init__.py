@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from poststrat.core.columns import factor, numbers, totals
 from poststrat.core.errors import DataError
 from poststrat.estimators.components import Component
 from poststrat.estimators.components.history.anchor import Anchor
 from poststrat.estimators.components.history.bias import add_poll_bias
 from poststrat.estimators.components.history.forecast import forecast_of
+from poststrat.estimators.levels import people_by_area
 from poststrat.estimators.methods.builder import ModelBuilder
 from poststrat.estimators.problem.area_means import in_recorded_areas, poll_by_area
 from poststrat.estimators.problem.problem import Problem
@@ -23,9 +23,8 @@ class History(Component):
         if problem.history.has_categories:
             return  # They are matched by name, and so cannot be the wrong way round.
         poll, leans = poll_by_area(problem)
-        areas, family = factor(problem.frame, problem.area, "frame"), poll.family
-        population = totals(areas.codes, numbers(problem.frame, "n", "frame"), len(areas.labels))
-        earlier = forecast_of(problem.history, areas.labels, population, family)
+        family, population = poll.family, people_by_area(problem.frame, problem.area)
+        earlier = forecast_of(problem.history, problem.area_names, population, family)
         if not family.are_shares and earlier.lean.std() > 2 * poll.answer_sd:
             raise DataError(
                 f"In the history, areas differ by {earlier.lean.std():g} (SD), but respondents "

@@ -132,11 +132,8 @@ class Anchor:
         """Return errors for changes in areas that a poll cannot show, such as in turnout."""
         model = self.model
         usual, problem = model.usual, model.problem
-        size = (
-            usual.hidden_change
-            * (usual.hidden_with_recall if problem.spec.recalled else 1)
-            * self._error
-        )
+        with_recall = usual.hidden_with_recall if problem.spec.recalled else 1
+        size = usual.hidden_change * with_recall * self._error
         levels = problem.levels[: 1 + model.has_many_areas]
         if not poll_error_of(problem.spec):
             levels = [name for name in levels if name in problem.unrecorded]
@@ -173,15 +170,8 @@ class Anchor:
 
     def _means(self, leans: Floats, nation: float) -> Floats:
         """Return the areas' means, with poll error added in points and real swing in logits."""
-        family = self.model.family
-        reach = (
-            _REACH
-            * poll_error_of(self.model.problem.spec)
-            * LOGITS_IN_A_SHARE
-            * family.logit_unit
-            * nation
-            * (1 - nation)
-        )
+        family, size = self.model.family, poll_error_of(self.model.problem.spec)
+        reach = _REACH * size * LOGITS_IN_A_SHARE * family.logit_unit * nation * (1 - nation)
         error = np.clip(nation - self.earlier.nation, -reach, reach) if family.are_shares else 0
         means = family.inverse(family.link(np.array([nation - error])) + leans)
         if not error:
