@@ -1,4 +1,4 @@
-"""The page and a paper's files for an experiment, a scale and a tracker. The poll is synthetic."""
+"""The page and a paper's files for each kind of analysis. The poll is synthetic."""
 
 from pathlib import Path
 
@@ -76,6 +76,22 @@ def test_a_scale_shows_its_items(analysed):
     page.choose("question", "left_right")
     assert page.inner_text("#drawn").startswith("Position on the scale by state")
     assert page.locator("""[aria-label="The scale's items"] tbody tr""").count() == 3 * 2
+
+
+def test_regressions_are_shown_with_their_units_under_the_method_that_has_them(analysed):
+    votes = example("results").query("year == 2024")[["state", "value"]]
+    votes.assign(won=(votes["value"] > votes["value"].median()) * 1).to_csv("votes.csv")
+    regress = {"formulas": ["value ~ estimate", "won ~ estimate"], "areas": "votes.csv"}
+    page = analysed(questions="support", methods=["mrp", "direct"], regress=regress)
+    table = page.locator('[aria-label="Regressions on the estimates"]')
+    found = pd.read_csv("regressions.csv")
+    assert table.locator("td:nth-child(3)").all_inner_texts() == [
+        f"{x:.3g}" for x in found["estimate"]
+    ]
+    note = table.locator("+ .note").inner_text()
+    assert all(x in note for x in ("a share from 0 to 1", "log-odds", "90% interval"))
+    page.choose("method", "direct")
+    assert not table.is_visible()
 
 
 def test_a_tracker_names_its_months(analysed):

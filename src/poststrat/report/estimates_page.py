@@ -8,11 +8,12 @@ from typing import Any
 import pandas as pd
 
 from poststrat.analysis.running.findings import About
-from poststrat.analysis.running.regressions import REGRESSIONS
+from poststrat.analysis.running.regressions import COLUMNS, REGRESSIONS
 from poststrat.charts.measure import Measure
 from poststrat.charts.specs import MOST_NAMED, MOST_SPACED, intervals
 from poststrat.charts.words import capital, in_words
 from poststrat.io.storage import FORMULA
+from poststrat.multilevel.families import BINOMIAL
 from poststrat.report import columns, latex, prose, samples
 from poststrat.report.elections import SEATS, WINNER
 from poststrat.report.fits import FitSummary
@@ -51,7 +52,7 @@ def write_estimates_page(
             "asked": question.asked,
             "fits": list(question.fits.values()),
             "data": _data(question),
-            "recorded": {method: dict(_recorded(fit)) for method, fit in question.fits.items()},
+            "recorded": {method: list(_recorded(fit)) for method, fit in question.fits.items()},
             **_design(question, sample),
         }
         for number, (question, sample) in enumerate(zip_longest(questions, sampled))
@@ -67,14 +68,25 @@ def write_estimates_page(
     )
 
 
-def _recorded(fit: FitSummary) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Yield the tables in a fit's record, with their titles."""
-    titles = {"items": "The scale's items", REGRESSIONS: "Regressions on the estimates"}
-    for key, title in titles.items():
-        if rows := fit.record.get(key):
-            table = pd.DataFrame(rows).replace("", None).dropna(axis="columns", how="all")
-            written = table.map(lambda x: f"{x:.3g}" if isinstance(x, float) else x, "ignore")
-            yield title, written.fillna("-").rename(columns=lambda x: capital(in_words(x)))
+def _recorded(fit: FitSummary) -> Iterator[tuple[str, pd.DataFrame, str]]:
+    """Yield the tables in a fit's record, each with its title and a note on how to read it."""
+    bounds = f"Lower and upper are the ends of the {100 * fit.level:g}% interval."
+    if items := fit.record.get("items"):
+        signs = "An item with a negative discrimination runs the other way; one near 0 adds little."
+        yield "The scale's items", _written(pd.DataFrame(items)), f"{signs} {bounds}"
+    if len(terms := pd.DataFrame(fit.record.get(REGRESSIONS), columns=COLUMNS)):
+        # The rest of the page is in per cent, so a slope would be read as that of one point.
+        unit = ", as a share from 0 to 1: divide its slope by 100 for one point" * fit.is_share
+        notes = [f"In a formula, \u201cestimate\u201d is the area's true opinion{unit}."]
+        if (terms["family"] == BINOMIAL.name).any():
+            notes.append("A binomial regression's coefficients are in log-odds.")
+        yield "Regressions on the estimates", _written(terms), " ".join([*notes, bounds])
+
+
+def _written(table: pd.DataFrame) -> pd.DataFrame:
+    table = table.replace("", None).dropna(axis="columns", how="all")
+    texts = table.map(lambda x: f"{x:.3g}" if isinstance(x, float) else x, "ignore")
+    return texts.fillna("-").rename(columns=lambda x: "SD" if x == "sd" else capital(x))
 
 
 def _option(question: QuestionReport) -> str:
