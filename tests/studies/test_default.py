@@ -1,10 +1,13 @@
 """The truth of the study of the defaults, on a synthetic poll."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from poststrat.studies.default.run import held_out_means
+from poststrat.studies.default.run import evaluate, held_out_means
+from poststrat.studies.registry import Scoring
 
 
 def test_the_truth_is_unbiased_in_a_lopsided_poll_and_knows_its_own_noise():
@@ -21,3 +24,14 @@ def test_the_truth_is_unbiased_in_a_lopsided_poll_and_knows_its_own_noise():
     error = found["truth"] - sums["yes"] / sums["n"]
     assert abs(error.mean()) < 0.01
     assert (found["truth_se"] ** 2).mean() == pytest.approx((error**2).mean(), rel=0.1)
+
+
+def test_an_error_within_the_truths_noise_is_not_worse_than_itself():
+    keys = {"survey": "s", "level": "state", "question": "q", "sample": "half"}
+    ends = {f"{x}lower": 0 for x in ("", "sampling_")} | {"upper": 1, "sampling_upper": 1}
+    areas = pd.DataFrame(keys | ends | {"area": ["a", "b"], "truth": 0.5, "truth_se": 0.1, "sd": 1})
+    estimates = {"mrp": 0.51, "close": 0.52, "far": 0.6}
+    table = pd.concat(areas.assign(method=x, estimate=y) for x, y in estimates.items())
+    scoring = Scoring(keys=list(keys), area="area", compare={}, summary=[], notes=[])
+    summary = evaluate(table.reset_index(drop=True), scoring)["summary"]
+    assert re.findall(r"(\d) of 1", summary) == ["0", "0", "1"]

@@ -103,7 +103,8 @@ def _summary(scores: pd.DataFrame) -> pd.DataFrame:
     items = scores.groupby([*by, "question"], sort=False, as_index=False)[columns].mean()
     textbook = items[items["method"] == REFERENCE_METHOD].set_index([*by[:-1], "question"])
     items = items.join(textbook["mse_net"].rename("textbook"), on=[*by[:-1], "question"])
-    items["worse"] = items["mse_net"] > 1.1 * items["textbook"]
+    # Net of the truth's noise, a squared error may be below zero.
+    items["worse"] = items["mse_net"] - items["textbook"] > 0.1 * items["textbook"].abs()
     groups = items.groupby(by, sort=False)
     means, share = groups[[*columns, "textbook"]].mean(), "{:.0%}".format
     texts = {
