@@ -1,9 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from pydantic import TypeAdapter
 
 from poststrat.estimators.results.intervals import relative_to_nation
-from poststrat.studies.outputs import evaluate
+from poststrat.studies.outputs import Stored, evaluate
 from poststrat.studies.registry import Scoring
 from poststrat.studies.scoring import score, summary_table
 
@@ -70,6 +71,15 @@ def test_a_study_writes_no_direct_estimate_for_under_five_respondents():
     written = evaluate(table, scoring)["estimates"]
     withheld = written[["estimate", "sd", "lower", "upper"]].isna().sum(axis=1)
     assert list(withheld) == [4, 4, 0, 0, 0, 0, 0, 0]
+
+
+def test_a_record_is_held_once_however_many_rows_repeat_it(tmp_path):
+    paths = {x * 10_000: str(tmp_path / f"{x}.parquet") for x in "ab"}
+    for record, path in paths.items():
+        pd.DataFrame({"record": [record] * 100 + [None]}).to_parquet(path)
+    read = TypeAdapter(Stored).validate_python(list(paths.values()))["record"]
+    assert read.dropna().tolist() == sorted([*paths] * 100)
+    assert read.memory_usage(deep=True) < 50_000
 
 
 def test_a_national_swing_leaves_relative_estimates_certain():

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
 
 import pandas as pd
+from pandas.api.types import union_categoricals
 from pydantic import PlainValidator
 
 from poststrat.analysis.running.disclosure import shareable_estimates
@@ -17,7 +18,12 @@ from poststrat.surveys.recoded import Recoded
 def _read(paths: str | list[str]) -> pd.DataFrame:
     if isinstance(paths, str):
         return pd.read_parquet(paths)
-    return pd.concat(map(pd.read_parquet, paths), ignore_index=True)
+    # A fit's record is repeated in each of its rows, and as plain text would take gigabytes.
+    parts = [pd.read_parquet(path, read_dictionary=["record"]) for path in paths]
+    if all("record" in part for part in parts):
+        records = union_categoricals([part["record"] for part in parts]).dtype
+        parts = [part.astype({"record": records}) for part in parts]
+    return pd.concat(parts, ignore_index=True)
 
 
 # A job's function gets the content of an input that it declares as one of these.
