@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from zlib import crc32
 
-import numpy as np
 import pandas as pd
 
 from poststrat.analysis.tables.context import with_context
@@ -13,6 +12,7 @@ from poststrat.core.columns import require
 from poststrat.core.errors import ConfigError
 from poststrat.core.geography import Geography
 from poststrat.core.vocabulary import fifty_states
+from poststrat.studies.fitting import subsamples
 from poststrat.studies.study import LargeSurvey
 from poststrat.surveys.recoded import Recoded
 
@@ -30,15 +30,13 @@ class Item:
     def samples(
         self, sizes: Sequence[int], repeats: int, seed: int
     ) -> Iterator[tuple[int, int, Recoded]]:
-        for size in sizes:
-            if size >= len(self.people):
-                raise ConfigError(
-                    f"Cannot take {size:,} of {len(self.people):,} answers to {self.question!r}."
-                )
-            for repeat in range(1, repeats + 1):
-                rng = np.random.default_rng([seed, crc32(self.question.encode()), size, repeat])
-                sample = self.people.iloc[rng.choice(len(self.people), size, False)]
-                yield size, repeat, Recoded(sample, self.year)
+        if (most := max(sizes)) >= len(self.people):
+            raise ConfigError(
+                f"Cannot take {most:,} of {len(self.people):,} answers to {self.question!r}."
+            )
+        wanted, key = dict.fromkeys(sizes, repeats), crc32(self.question.encode())
+        for size, repeat, sample in subsamples(self.people, wanted, seed, key):
+            yield size, repeat, Recoded(sample, self.year)
 
 
 def read_item(

@@ -37,11 +37,11 @@ def evaluate(estimates: Stored, scoring: Scoring) -> dict[str, Any]:
 
 
 def scored(estimates: pd.DataFrame, scoring: Scoring) -> pd.DataFrame:
-    """Score each fit, net of the nation if the truth is given that way too."""
-    keys, relative = scoring.keys, "relative_truth" in estimates
+    """Score each fit, with the weights of any stack."""
+    keys = scoring.keys
     # A key that only some parts have is absent when those are skipped.
     table = estimates.reindex(columns=list(dict.fromkeys([*keys, *estimates.columns])))
-    scores = score(table, keys, scoring.area, relative=relative, compare=scoring.compare)
+    scores = score(table, keys, scoring.area, scoring.compare)
     return _with_stack_weights(scores, table, keys) if "record" in table else scores
 
 

@@ -76,7 +76,7 @@ class Results:
         if "respondents" in rows:
             rows = rows.assign(sampled=(rows["respondents"] > 0).astype(bool))
         keys = [*self.keys, *rows.columns.intersection(["sampled"])]
-        return score(rows, keys, self.about.model.area, relative="relative_truth" in rows)
+        return score(rows, keys, self.about.model.area)
 
 
 def read_results(folder: Path) -> Results:

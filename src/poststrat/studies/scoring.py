@@ -14,20 +14,16 @@ PREVIOUS = "previous_election"  # the baseline that uses no poll
 
 
 def score(
-    estimates: pd.DataFrame,
-    keys: list[str],
-    area: str,
-    *,
-    relative: bool = False,
-    compare: Mapping[str, str] | None = None,
+    estimates: pd.DataFrame, keys: list[str], area: str, compare: Mapping[str, str] | None = None
 ) -> pd.DataFrame:
     """Score each method within `keys`, from a row for each area that has `truth` too.
 
-    With `relative`, errors are net of the nation's, and absolute ones are given beside them.
+    With a `relative_truth`, errors are net of the nation's, and absolute ones stand beside them.
     Each method is compared with `mrp`, or with what `compare` names, on the areas that both have.
     A column `truth_se` widens the intervals for coverage by the truth's own sampling error,
     and the scores then say which were `widened`.
     """
+    relative = "relative_truth" in estimates
     # A simulation has thousands of fits, so all are scored at once, each known by a number.
     run = estimates.groupby(keys, sort=False, dropna=False).ngroup().to_numpy()
     order = np.argsort(run, kind="stable")
@@ -162,8 +158,19 @@ def summary_table(
         base = own.map(bases) if bases else own.map(lambda _: REFERENCE_METHOD)
         theirs = means[by].assign(**{by[-1]: base}).merge(means, how="left", on=by)["mae"]
         means["mae_change_share"] = (means["mae"] / theirs - 1).where(own != base)
-    texts = {formats[x][0]: means[x].map(formats[x][1].format, na_action="ignore") for x in shown}
-    return means[by].join(pd.DataFrame(texts).fillna("-"))
+    return written(means, by, formats)
+
+
+def written(
+    table: pd.DataFrame, by: list[str], formats: Mapping[str, tuple[str, str]]
+) -> pd.DataFrame:
+    """Write scores as text beside the columns `by`. `formats` has each one's heading and format."""
+    texts = {
+        heading: table[name].map(form.format, na_action="ignore")
+        for name, (heading, form) in formats.items()
+        if name in table
+    }
+    return table[by].join(pd.DataFrame(texts).fillna("-"))
 
 
 def coverage_heading(scores: pd.DataFrame) -> str:

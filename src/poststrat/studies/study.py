@@ -1,8 +1,7 @@
 """A study is a section of the config that can list its own jobs. This module loads no pandas."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 from pydantic import Field
 
@@ -11,6 +10,7 @@ from poststrat.analysis.jobs import Job
 from poststrat.analysis.planning.frames import FrameChoice
 from poststrat.core.names import Columns, Name, Names
 from poststrat.core.settings import Settings
+from poststrat.frames.us.requests import TableRequest
 
 # These files go in results/NAME/, keyed by the names under which a study's scoring returns them.
 STUDY_FILES = {
@@ -40,6 +40,18 @@ class Study(Settings):
     def named_methods(self) -> list[str]:
         return [*self.methods, *self.compare, *self.compare.values()]
 
+    def recipes(self) -> list[str]:
+        """List the surveys that it reads. Those whose files are absent are reported as skipped."""
+        return []
+
+    def requests(self, folder: Folder, survey: str) -> list[TableRequest]:
+        """List the public tables that a survey's fits ask for."""
+        return []
+
+    def narrowed(self, **changes: object) -> Self:
+        """Return the settings for one job of fits, which `compare` has no bearing on."""
+        return self.model_copy(update={"compare": {}} | changes)
+
     def prepared(self, folder: Folder) -> dict[str, Job]:
         """List jobs that each return a table for resources/tables/KEY.parquet."""
         return {}
@@ -61,11 +73,22 @@ class Study(Settings):
 
     def sources(self, folder: Folder) -> list[str]:
         """List what `fetch` must download for it, besides the sources that it always does."""
-        return []
+        tables = [x for name in self.recipes() for x in self.requests(folder, name)]
+        polls = [source for name in self.recipes() for source in folder.recipe(name).sources]
+        return [*polls, *(source for table in tables for source in table.sources())]
 
     def skipped(self, folder: Folder) -> list[str]:
         """Say what is left out for want of a file, and where to get it."""
-        return []
+        return folder.absences(self.recipes())
+
+
+class PollStudy(Study):
+    """This study has settings for each of its `polls`, by recipe."""
+
+    polls: dict[Name, Any]
+
+    def recipes(self) -> list[str]:
+        return list(self.polls)
 
 
 class Poll(Settings):
@@ -87,18 +110,23 @@ class LargeSurvey(Settings):
     )
 
 
-def item_fits(
-    folder: Folder, surveys: Mapping[str, LargeSurvey], function: str, **arguments: object
-) -> dict[str, Job]:
-    """Make a job for each question of each large survey that is in place."""
-    jobs = {}
-    for name in folder.present(surveys):
-        large = surveys[name]
-        context_file = large.context_file or (STATE_CONTEXT if large.context else None)
-        inputs = {"survey": SURVEY.format(survey=name), "context_file": context_file}
-        shared = {"name": name, "large": large.model_copy(update={"questions": None}), **arguments}
-        for question in large.questions or folder.recipe(name).outcomes:
-            jobs[f"items/{name}/{question}"] = Job(
-                function, inputs, shared | {"question": question}
-            )
-    return jobs
+class ItemStudy(Study):
+    """This study takes subsamples of each question of its large `surveys`, by recipe."""
+
+    surveys: dict[Name, Any]
+
+    def recipes(self) -> list[str]:
+        return list(self.surveys)
+
+    def item_fits(self, folder: Folder, function: str, used: set[str]) -> dict[str, Job]:
+        """Make a job for each question of each survey that is in place, with the `used` keys."""
+        jobs = {}
+        for name in folder.present(self.surveys):
+            large = self.surveys[name]
+            context_file = large.context_file or (STATE_CONTEXT if large.context else None)
+            inputs = {"survey": SURVEY.format(survey=name), "context_file": context_file}
+            shared = {"name": name, "large": large.model_copy(update={"questions": None})}
+            for question in large.questions or folder.recipe(name).outcomes:
+                arguments = shared | self.model_dump(include=used) | {"question": question}
+                jobs[f"items/{name}/{question}"] = Job(function, inputs, arguments)
+        return jobs

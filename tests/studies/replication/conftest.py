@@ -43,7 +43,7 @@ def report(tmp_path_factory, markup, write_study):
                 rest = {"estimate": estimate, "relative": estimate, "respondents": 20 * sampled}
                 parts.append(pd.DataFrame(keys | values | relative | rest))
     estimates = pd.concat(parts, ignore_index=True)
-    scores = score(estimates, list(keys)[:4], "state", relative=True)
+    scores = score(estimates, list(keys)[:4], "state")
     config = "seed: 7\nfile: /home/ada/frame.csv\n"
     write_study(folder / "elections", estimates, scores, "Synthetic", config)
     skipped = "The survey 'x' needs /home/ada/my polls/x.dat. See https://example.org/a/b."

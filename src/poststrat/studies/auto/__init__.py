@@ -9,7 +9,7 @@ from poststrat.analysis.folder import Folder
 from poststrat.analysis.jobs import Job
 from poststrat.core.names import Name, Names
 from poststrat.core.settings import Settings
-from poststrat.studies.study import LargeSurvey, Study, item_fits
+from poststrat.studies.study import ItemStudy, LargeSurvey
 
 
 class AutoSurvey(LargeSurvey):
@@ -34,7 +34,7 @@ class IssueSimulation(Settings):
     methods: Names = Field(description="The methods to fit.")
 
 
-class AutoStudy(Study):
+class AutoStudy(ItemStudy):
     run_keys = ["data", "survey", "question", "covariates", "rho", "cluster_sd", "repeat"]
 
     surveys: dict[Name, AutoSurvey] = Field(description="The large surveys, by recipe.")
@@ -46,15 +46,9 @@ class AutoStudy(Study):
         return super().named_methods() + self.simulation.methods
 
     def fits(self, folder: Folder) -> dict[str, Job]:
-        design, simulation = (
-            self.model_dump(include={"methods", "size", "repeats"}),
-            self.simulation,
-        )
-        jobs = item_fits(folder, self.surveys, "run.item_estimates", **design)
+        jobs = self.item_fits(folder, "run.item_estimates", {"methods", "size", "repeats"})
+        simulation = self.simulation
         for rho, sd in product(simulation.correlations, simulation.cluster_sds):
             arguments = {"rho": rho, "cluster_sd": sd, "simulation": simulation}
             jobs[f"synthetic/{rho}_{sd}"] = Job("run.simulated_estimates", arguments=arguments)
         return jobs
-
-    def skipped(self, folder: Folder) -> list[str]:
-        return folder.absences(self.surveys)

@@ -15,7 +15,7 @@ from poststrat.studies.items import read_item
 from poststrat.studies.outputs import StoredSurvey
 from poststrat.surveys.recoded import Recoded
 
-CALIBRATED = "_calibrated"
+CALIBRATED = "auto_calibrated"
 
 
 def _with_and_without(
@@ -25,16 +25,13 @@ def _with_and_without(
     methods: Sequence[str],
     known: pd.DataFrame | None,
     sampling: Sampling,
-    demographics: Sequence[str],
-    context: Sequence[str],
+    **roles: Any,
 ) -> pd.DataFrame:
     """Fit every method, and `auto` once more with the known result."""
-    roles: dict[str, Any] = {"demographics": demographics, "context": context}
-    run = partial(run_methods, survey, frame, question, sampling=sampling, poll_error=0)
-    tables = [run(methods, **roles)]
+    run = partial(run_methods, survey, frame, question, sampling=sampling, poll_error=0, **roles)
+    tables = [run(methods=methods)]
     if known is not None:
-        calibrated = run(["auto"], known=known, **roles)
-        tables.append(calibrated.assign(method="auto" + CALIBRATED))
+        tables.append(run(methods=["auto"], known=known).assign(method=CALIBRATED))
     return pd.concat(tables)
 
 
@@ -56,17 +53,10 @@ def item_estimates(
     data, tables = "held_out" if question in large.held_out else "development", []
     for _, repeat, sample in item.samples([size], repeats, sampling.seed):
         for count in sorted({2, len(large.context)}):
-            table = _with_and_without(
-                sample,
-                item.frame,
-                question,
-                methods,
-                known if count == 2 else None,
-                sampling,
-                large.demographics,
-                large.context[:count],
-            )
-            table = table.merge(item.truth)
+            roles = {"demographics": large.demographics, "context": large.context[:count]}
+            told = known if count == 2 else None
+            fits = _with_and_without(sample, item.frame, question, methods, told, sampling, **roles)
+            table = fits.merge(item.truth)
             tables.append(keyed(table, data=data, survey=name, covariates=count, repeat=repeat))
     return pd.concat(tables, ignore_index=True)
 
@@ -78,8 +68,9 @@ def simulated_estimates(
     for run in range(1, simulation.runs + 1):
         survey, frame, truth = simulate_issue(rho, cluster_sd, [sampling.seed, run])
         methods, known = simulation.methods, truth[["state", "vote"]]
+        roles = {"demographics": ["race", "age"], "context": ["x"]}
         table = _with_and_without(
-            Recoded(survey), frame, "issue", methods, known, sampling, ["race", "age"], ["x"]
+            Recoded(survey), frame, "issue", methods, known, sampling, **roles
         )
         table = table.merge(truth[["state", "issue"]].rename(columns={"issue": "truth"}))
         tables.append(

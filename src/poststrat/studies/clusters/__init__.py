@@ -84,7 +84,7 @@ class ClusterSimulation(Study):
 
     def fits(self, folder: Folder) -> dict[str, Job]:
         inputs = {"frame": FRAME.format(source="public", year=1980, scheme="three")}
-        settings = self.model_copy(update={"compare": {}})
+        settings = self.narrowed()
         return {
             f"runs/{batch}": Job(
                 "run.simulate_batch", inputs, {"settings": settings, "batch": batch}

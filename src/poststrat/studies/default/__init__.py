@@ -13,13 +13,13 @@ from poststrat.analysis.settings import Estimation
 from poststrat.core.names import Columns, Name, Names
 from poststrat.frames.us.registry import LevelName
 from poststrat.frames.us.requests import TableRequest
-from poststrat.studies.study import Study
+from poststrat.studies.study import PollStudy
 from poststrat.surveys.catalogue import meaning
 
 WITH_PARTY = "auto_party"
 
 
-class Defaults(Study):
+class Defaults(PollStudy):
     run_keys = ["survey", "level", "question", "sample", "repeat"]
     area = "area"
 
@@ -59,7 +59,7 @@ class Defaults(Study):
         jobs = {}
         for name in folder.present(self.polls):
             for level, questions in self.polls[name].items():
-                alone = self.model_copy(update={"polls": {name: {level: questions}}, "compare": {}})
+                alone = self.narrowed(polls={name: {level: questions}})
                 jobs[f"polls/{name}_{level}"] = Job(
                     "run.estimate_items",
                     {"survey": SURVEY.format(survey=name)},
@@ -72,15 +72,8 @@ class Defaults(Study):
     def scoring(self, folder: Folder) -> Job:
         return Job("run.evaluate")
 
-    def sources(self, folder: Folder) -> list[str]:
-        tables = [
-            x for y in self.polls for z in self.polls[y] for x in self._requests(folder, y, z)
-        ]
-        polls = [source for name in self.polls for source in folder.recipe(name).sources]
-        return [*polls, *(name for table in tables for name in table.sources())]
-
-    def skipped(self, folder: Folder) -> list[str]:
-        return folder.absences(self.polls)
+    def requests(self, folder: Folder, survey: str) -> list[TableRequest]:
+        return [x for level in self.polls[survey] for x in self._requests(folder, survey, level)]
 
     def _requests(self, folder: Folder, poll: str, level: str) -> list[TableRequest]:
         plans = self.plans(poll, level, folder.recipe_path, folder.config).values()

@@ -1,6 +1,6 @@
 """Each sample goes through the code of a user's analysis, and the rest of its poll is the truth."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 from zlib import crc32
 
@@ -11,6 +11,7 @@ from poststrat.analysis.running.run import Analysis
 from poststrat.analysis.running.runs import keyed
 from poststrat.analysis.sampling import Sampling
 from poststrat.studies.default import WITH_PARTY, Defaults
+from poststrat.studies.fitting import COUNTS, subsamples
 from poststrat.studies.outputs import Stored, StoredSurvey, finished, scored
 from poststrat.studies.registry import Scoring
 from poststrat.studies.scoring import REFERENCE_METHOD
@@ -29,7 +30,9 @@ def estimate_items(
     for question in settings.polls[name][level]:
         people = survey.rows.dropna(subset=[question, level, *traits])
         people = people.assign(weight=people.get("weight", 1.0))
-        for size, repeat, sample in _samples(people, question, settings, sampling.seed):
+        half, key = len(people) // 2, crc32(question.encode())
+        repeats = {size: count for size, count in settings.sizes.items() if size < half} | {half: 1}
+        for size, repeat, sample in subsamples(people, repeats, sampling.seed, key):
             fits = []
             for method, analysis in analyses.items():
                 analysis.surveys = {name: survey.with_rows(sample[survey.rows.columns])}
@@ -40,20 +43,9 @@ def estimate_items(
             truth = held_out_means(people.drop(sample.index), frame, question, level, traits)
             truth = truth[truth.pop("held_out") >= settings.fewest_held_out]
             table = pd.concat(fits).merge(truth).rename(columns={level: "area"})
-            tables.append(keyed(table, survey=name, level=level, sample=size, repeat=repeat))
-    counts = {"respondents": "Int64", "left_out": "Int64"}
-    return pd.concat(tables, ignore_index=True).astype(counts)
-
-
-def _samples(
-    people: pd.DataFrame, question: str, settings: Defaults, seed: int
-) -> Iterator[tuple[str, int, pd.DataFrame]]:
-    half = len(people) // 2
-    sizes = [(str(size), size, count) for size, count in settings.sizes.items() if size < half]
-    for label, size, repeats in [*sizes, (HALF, half, 1)]:
-        for repeat in range(1, repeats + 1):
-            rng = np.random.default_rng([seed, crc32(question.encode()), size, repeat])
-            yield label, repeat, people.sample(size, random_state=rng)
+            label = HALF if size == half else str(size)
+            tables.append(keyed(table, survey=name, level=level, sample=label, repeat=repeat))
+    return pd.concat(tables, ignore_index=True).astype(COUNTS)
 
 
 def held_out_means(

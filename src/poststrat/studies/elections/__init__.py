@@ -15,7 +15,7 @@ from poststrat.analysis.jobs import Job
 from poststrat.core.names import Columns, Name, Names
 from poststrat.core.settings import Settings
 from poststrat.studies.gallup import has_gallup, wants_gallup
-from poststrat.studies.study import Poll, Study
+from poststrat.studies.study import Poll, PollStudy
 
 OWN_SCHEME = ""  # stands for the one that a poll's recipe names
 
@@ -29,7 +29,7 @@ class ElectionDesign(Settings):
     scheme: Name | None = Field(default=None, description="In place of the recipe's.")
 
 
-class Elections(Study):
+class Elections(PollStudy):
     run_keys = ["survey", "year", "question", "specification"]
     part_tables = ["diagnostics"]
     further_files = {"table": "estimates.csv", "diagnostics": "diagnostics.csv"}
@@ -63,7 +63,7 @@ class Elections(Study):
         return Job("run.evaluate", {"results": ELECTION_RESULTS}, {"share": self.share})
 
     def skipped(self, folder: Folder) -> list[str]:
-        lines = folder.absences(self.polls)
+        lines = super().skipped(folder)
         if not has_gallup(folder, self.polls):
             lines.append(wants_gallup("election validation (Figure 5)", "elections.polls"))
         return lines
@@ -75,5 +75,5 @@ class Elections(Study):
             survey = SURVEY_IN_SCHEME.format(scheme=scheme, survey=name)
             samples[scheme] = [survey, frame.path(scheme)]
         inputs = {"samples": samples, "context_file": STATE_CONTEXT, "results": ELECTION_RESULTS}
-        alone = self.model_copy(update={"polls": {name: self.polls[name]}, "compare": {}})
+        alone = self.narrowed(polls={name: self.polls[name]})
         return Job("run.estimate_election", inputs, {"name": name, "settings": alone})

@@ -76,18 +76,15 @@ def with_truth(estimates: pd.DataFrame, results: pd.DataFrame, share: str) -> pd
     for _, run in estimates.groupby(KEYS, sort=False):
         keys = run[KEYS].iloc[0].to_dict()
         runs += [run, baselines(shares, keys["year"]).assign(**{k: keys[k] for k in KEYS})]
-    table = pd.concat(runs).merge(shares.drop(columns="contested"), on=["state", "year"])
-    return table.astype({"respondents": "Int64", "left_out": "Int64"})
+    return pd.concat(runs).merge(shares, on=["state", "year"]).drop(columns="contested")
 
 
 def evaluate(
     estimates: Stored, diagnostics: Stored, results: Stored, share: str, scoring: Scoring
 ) -> dict[str, Any]:
     estimates = with_truth(estimates, results, share)
-    scores, table = (
-        scored(estimates, scoring),
-        shareable_estimates(estimates).drop(columns="record"),
-    )
+    scores = scored(estimates, scoring)
+    table = shareable_estimates(estimates).drop(columns="record")
     # Methods that take no covariate are the same in every specification.
     repeats = scores["method"].isin([*BASELINES, "direct", "direct_unweighted"])
     repeats &= scores["specification"] != scores["specification"].iloc[0]

@@ -11,7 +11,7 @@ from poststrat.core.errors import ConfigError, listing
 from poststrat.core.names import Columns, Name, Names
 from poststrat.core.settings import Settings
 from poststrat.studies.gallup import has_gallup, wants_gallup
-from poststrat.studies.study import Poll, Study
+from poststrat.studies.study import Poll, PollStudy
 from poststrat.surveys.catalogue import OWN_RECIPES
 
 TABLES = Path("resources/tables")
@@ -58,7 +58,7 @@ class IssueCase(Settings):
     state: str = Field(description="The state whose clusters are listed.")
 
 
-class IssueStudy(Study):
+class IssueStudy(PollStudy):
     run_keys = ["survey", "year", "question", "benchmark"]
     part_tables = ["clusters"]
     further_files = {"clusters": "who_represents.csv"}
@@ -79,7 +79,7 @@ class IssueStudy(Study):
         }
 
     def sources(self, folder: Folder) -> list[str]:
-        return [_LIBERALISM]
+        return [*super().sources(folder), _LIBERALISM]
 
     def fits(self, folder: Folder) -> dict[str, Job]:
         """Fit the polls that are in place and have a benchmark that is too."""
@@ -106,7 +106,7 @@ class IssueStudy(Study):
         return Job("run.evaluate", {"files": self._benchmark_files(folder)}, {"settings": self})
 
     def skipped(self, folder: Folder) -> list[str]:
-        lines = folder.absences(self.polls)
+        lines = super().skipped(folder)
         lines += filter(None, (self._absence(folder, name) for name in self.benchmarks))
         of_case = [name for name in self.polls if folder.recipe(name).year == self.case.year]
         if not has_gallup(folder, of_case):

@@ -10,7 +10,7 @@ from poststrat.core.names import Columns, Name
 from poststrat.core.settings import Settings
 from poststrat.frames.us.registry import LevelName, us_level
 from poststrat.frames.us.requests import ContextRequest, FrameRequest, ResultsRequest, TableRequest
-from poststrat.studies.study import Study
+from poststrat.studies.study import PollStudy
 
 
 class ModernPoll(Settings):
@@ -26,7 +26,7 @@ class ModernPoll(Settings):
     )
 
 
-class Modern(Study):
+class Modern(PollStudy):
     run_keys = ["survey", "year", "level", "sample", "repeat"]
     area = "area"
 
@@ -44,26 +44,17 @@ class Modern(Study):
                 tables = {
                     x: folder.table(y) for x, y in self._requests(folder, name, level).items()
                 }
-                alone = {"polls": {name: self.polls[name]}, "levels": [level], "compare": {}}
+                alone = self.narrowed(polls={name: self.polls[name]}, levels=[level])
                 jobs[f"polls/{name}_{level}"] = Job(
                     "run.estimate_areas",
                     {"survey": SURVEY.format(survey=name), **tables},
-                    {"name": name, "level": level, "settings": self.model_copy(update=alone)},
+                    {"name": name, "level": level, "settings": alone},
                 )
         return jobs
 
-    def sources(self, folder: Folder) -> list[str]:
-        tables = [
-            table
-            for poll in self.polls
-            for level in self._levels(folder, poll)
-            for table in self._requests(folder, poll, level).values()
-        ]
-        polls = [source for name in self.polls for source in folder.recipe(name).sources]
-        return [*polls, *(name for table in tables for name in table.sources())]
-
-    def skipped(self, folder: Folder) -> list[str]:
-        return folder.absences(self.polls)
+    def requests(self, folder: Folder, survey: str) -> list[TableRequest]:
+        levels = self._levels(folder, survey)
+        return [x for level in levels for x in self._requests(folder, survey, level).values()]
 
     def _year(self, folder: Folder, poll: str) -> int:
         return self.polls[poll].election or folder.recipe(poll).year

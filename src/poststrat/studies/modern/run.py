@@ -1,6 +1,5 @@
 """Each method is fitted to whole polls and subsamples, and set beside the previous election."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,8 +10,8 @@ import pandas as pd
 from poststrat.analysis.running.runs import keyed
 from poststrat.analysis.sampling import Sampling
 from poststrat.frames.us.registry import divides_states
-from poststrat.studies.fitting import run_methods
-from poststrat.studies.modern import Modern, ModernPoll
+from poststrat.studies.fitting import run_methods, subsamples
+from poststrat.studies.modern import Modern
 from poststrat.studies.outputs import Stored, StoredSurvey
 from poststrat.studies.scoring import PREVIOUS
 from poststrat.surveys.recoded import Recoded
@@ -38,6 +37,7 @@ def estimate_areas(
     frame = frame.merge(context[[level, *settings.context]])
     people = frame.groupby(level, observed=True)["n"].sum()
     options: dict[str, Any] = {
+        "sampling": sampling,
         "area": level,
         "region": ["state", "region"] if divides_states(level) else ["region"],
         "demographics": settings.demographics,
@@ -47,9 +47,10 @@ def estimate_areas(
     }
     truth = _scored_areas(results, history, survey, people, level)
     baseline = truth[[level]].assign(method=PREVIOUS, relative=truth.pop("previous"))
-    tables = []
-    for size, repeat, sample in _samples(survey, poll, settings, sampling.seed):
-        fit = partial(run_methods, sample, frame, poll.question, sampling=sampling, **options)
+    rows, tables = survey.rows.dropna(subset=[poll.question, *settings.demographics]), []
+    repeats = {size: settings.repeats for size in settings.sizes if size < len(rows)}
+    for size, repeat, sample in [(WHOLE, 1, rows), *subsamples(rows, repeats, sampling.seed)]:
+        fit = partial(run_methods, survey.with_rows(sample), frame, poll.question, **options)
         # Other methods stand for usual practice, with just the last vote as a covariate.
         fits = [
             fit(methods=[x], history=history if x == "auto" else None) for x in settings.methods
@@ -58,22 +59,9 @@ def estimate_areas(
             recalled = fit(methods=["auto"], history=history, recalled=poll.recalled)
             fits.append(recalled.assign(method=RECALLED))
         table = pd.concat([*fits, baseline]).merge(truth).rename(columns={level: "area"})
-        tables.append(
-            keyed(table, survey=name, year=survey.year, level=level, sample=size, repeat=repeat)
-        )
-    counts = {"respondents": "Int64", "left_out": "Int64"}
-    return pd.concat(tables, ignore_index=True).astype(counts).assign(question=poll.question)
-
-
-def _samples(
-    survey: Recoded, poll: ModernPoll, settings: Modern, seed: int
-) -> Iterator[tuple[str, int, Recoded]]:
-    rows = survey.rows.dropna(subset=[poll.question, *settings.demographics])
-    yield WHOLE, 1, survey.with_rows(rows)
-    for size in (x for x in settings.sizes if x < len(rows)):
-        for repeat in range(1, settings.repeats + 1):
-            rng = np.random.default_rng([seed, size, repeat])
-            yield str(size), repeat, survey.with_rows(rows.sample(size, random_state=rng))
+        tables.append(keyed(table, level=level, sample=str(size), repeat=repeat))
+    table = pd.concat(tables, ignore_index=True).assign(question=poll.question)
+    return keyed(table, survey=name, year=survey.year)
 
 
 def _scored_areas(

@@ -7,7 +7,7 @@ from poststrat.analysis.jobs import Job
 from poststrat.core.names import Columns, Name, Names
 from poststrat.core.settings import Settings
 from poststrat.frames.us.requests import FrameRequest, ResultsRequest, TableRequest
-from poststrat.studies.study import Study
+from poststrat.studies.study import PollStudy
 
 BRITISH_SEATS = "british_seats"
 
@@ -24,7 +24,7 @@ class PartyPoll(Settings):
     turnout: Name | None = Field(default=None, description="The question on having voted.")
 
 
-class Parties(Study):
+class Parties(PollStudy):
     run_keys = ["survey", "year", "question", "category"]
     area = "area"
 
@@ -37,28 +37,23 @@ class Parties(Study):
         return Job("scores.evaluate")
 
     def sources(self, folder: Folder) -> list[str]:
-        names = [source for name in self.polls for source in folder.recipe(name).sources]
-        for name in self.polls:
-            tables = self._requests(folder, name).values()
-            names += [source for table in tables for source in table.sources()] or [BRITISH_SEATS]
-        return names
+        has_britain = not all(poll.frame_year for poll in self.polls.values())
+        return super().sources(folder) + [BRITISH_SEATS] * has_britain
 
-    def skipped(self, folder: Folder) -> list[str]:
-        return folder.absences(self.polls)
-
-    def _fit(self, folder: Folder, name: str) -> Job:
-        survey = {"survey": SURVEY.format(survey=name)}
-        arguments = {"name": name, "poll": self.polls[name], "methods": self.methods}
-        if tables := {x: folder.table(y) for x, y in self._requests(folder, name).items()}:
-            return Job("run.estimate_states", survey | tables, arguments)
-        seats = {"seats_file": folder.source_files(BRITISH_SEATS)[0]}
-        return Job("run.estimate_seats", survey | seats, arguments)
-
-    def _requests(self, folder: Folder, name: str) -> dict[str, TableRequest]:
-        if not (year := self.polls[name].frame_year):
-            return {}
-        recipe = folder.recipe(name)
+    def requests(self, folder: Folder, survey: str) -> list[TableRequest]:
+        if not (year := self.polls[survey].frame_year):
+            return []
+        recipe = folder.recipe(survey)
         frame = FrameRequest(
             year=year, population=recipe.population, scheme=recipe.scheme or "none"
         )
-        return {"frame": frame, "results": ResultsRequest(categories=True)}
+        return [frame, ResultsRequest(categories=True)]
+
+    def _fit(self, folder: Folder, name: str) -> Job:
+        survey = {"survey": SURVEY.format(survey=name)}
+        arguments = {"settings": self.narrowed(polls={name: self.polls[name]})}
+        if tables := [*map(folder.table, self.requests(folder, name))]:
+            inputs = survey | {"frame": tables[0], "results": tables[1]}
+            return Job("run.estimate_states", inputs, arguments)
+        seats = {"seats_file": folder.source_files(BRITISH_SEATS)[0]}
+        return Job("run.estimate_seats", survey | seats, arguments)

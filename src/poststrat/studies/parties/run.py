@@ -11,51 +11,39 @@ from poststrat.analysis.sampling import Sampling
 from poststrat.core.vocabulary import fifty_states
 from poststrat.studies.fitting import run_methods
 from poststrat.studies.outputs import Stored, StoredSurvey
-from poststrat.studies.parties import PartyPoll, britain
+from poststrat.studies.parties import Parties, britain
 from poststrat.studies.parties.swings import swings
 from poststrat.surveys.recoded import Recoded
 
 
 def estimate_seats(
-    name: str,
-    survey: StoredSurvey,
-    seats_file: Path,
-    poll: PartyPoll,
-    methods: list[str],
-    sampling: Sampling,
+    survey: StoredSurvey, seats_file: Path, settings: Parties, sampling: Sampling
 ) -> pd.DataFrame:
     seats = britain.read_seats(seats_file)
     survey = survey.with_rows(survey.rows.dropna(subset="weight"))
     tables = britain.frame_of(seats, survey.rows), britain.results_of(seats)
-    return _estimated(name, survey, *tables, poll, methods, sampling, "seat", context="leave")
+    return _estimated(survey, *tables, settings, sampling, "seat", context="leave")
 
 
 def estimate_states(
-    name: str,
-    survey: StoredSurvey,
-    frame: Stored,
-    results: Stored,
-    poll: PartyPoll,
-    methods: list[str],
-    sampling: Sampling,
+    survey: StoredSurvey, frame: Stored, results: Stored, settings: Parties, sampling: Sampling
 ) -> pd.DataFrame:
     survey = survey.with_rows(fifty_states(survey.rows))
     tables = fifty_states(frame), fifty_states(results)
-    return _estimated(name, survey, *tables, poll, methods, sampling, "state", context=[])
+    return _estimated(survey, *tables, settings, sampling, "state", context=[])
 
 
 def _estimated(
-    name: str,
     survey: Recoded,
     frame: pd.DataFrame,
     results: pd.DataFrame,
-    poll: PartyPoll,
-    methods: list[str],
+    settings: Parties,
     sampling: Sampling,
     area: str,
     **options: Any,
 ) -> pd.DataFrame:
     """Return the methods' and the baselines' estimates, beside the truth where a party stood."""
+    ((name, poll),), methods = settings.polls.items(), settings.methods
     results = results[[area, "category", "year", "value"]].astype({area: "str", "category": "str"})
     history = results[results["year"] < survey.year]
     truth = results[(results["year"] == survey.year) & (results["value"] > 0)].drop(columns="year")
@@ -73,10 +61,7 @@ def _estimated(
             table = shares.reset_index().melt(area, var_name="category", value_name="estimate")
             tables.append(table.assign(method=method, question=question))
     table = pd.concat(tables).merge(truth.rename(columns={"value": "truth"}))
-    table = table.rename(columns={area: "area"}).astype(
-        {"respondents": "Int64", "left_out": "Int64"}
-    )
-    return keyed(table, survey=name, year=survey.year)
+    return keyed(table.rename(columns={area: "area"}), survey=name, year=survey.year)
 
 
 def _polled(survey: Recoded, question: str) -> pd.Series:

@@ -8,16 +8,16 @@ import pandas as pd
 from poststrat.studies.outputs import Stored, finished, scored
 from poststrat.studies.parties.swings import UNIFORM
 from poststrat.studies.registry import Scoring
+from poststrat.studies.scoring import written
 
 ALL = "all"
-_POINTS, _SHARE = lambda x: f"{100 * x:.2f}", "{:.0%}".format
 _SHOWN = {
-    "mae": ("MAE", _POINTS),
-    "mae_change_share": ("vs uniform", "{:+.0%}".format),
-    "coverage": ("90% coverage", _SHARE),
-    "width": ("width", lambda x: f"{100 * x:.1f}"),
-    "called": ("called", "{:.0f}".format),
-    "areas": ("areas", str),
+    "mae": ("MAE", "{:.2f}"),
+    "mae_change_share": ("vs uniform", "{:+.0%}"),
+    "coverage": ("90% coverage", "{:.0%}"),
+    "width": ("width", "{:.1f}"),
+    "called": ("called", "{:.0f}"),
+    "areas": ("areas", "{}"),
 }
 
 
@@ -25,7 +25,7 @@ def evaluate(estimates: Stored, scoring: Scoring) -> dict[str, Any]:
     others = {method: UNIFORM for method in estimates["method"].unique() if method != UNIFORM}
     scoring = scoring.model_copy(update={"compare": others | scoring.compare})
     fit = [*scoring.keys, "method"]
-    together = estimates.assign(category=ALL, place=estimates["area"])
+    together = estimates.assign(category=ALL)
     called = _called(together, fit)
     together["area"] += ": " + estimates["category"]
     both = pd.concat([together, estimates], ignore_index=True)
@@ -41,18 +41,10 @@ def _called(estimates: pd.DataFrame, fit: list[str]) -> pd.Series:
 
 
 def _tables(scores: pd.DataFrame) -> Iterator[str]:
-    is_all = scores["category"] == ALL
+    is_all, by = scores["category"] == ALL, ["survey", "question", "method"]
+    scores = scores.assign(mae=100 * scores["mae"], width=100 * scores["width"])
     yield "All parties where they stood, in points, and the areas called right"
-    yield _table(scores[is_all].drop(columns="areas"), ["survey", "question", "method"])
+    yield written(scores[is_all].drop(columns="areas"), by, _SHOWN).to_string(index=False)
     yield "Each party, in points"
     parties = scores[~is_all & scores["coverage"].notna()].drop(columns="called")
-    yield _table(parties, ["survey", "question", "method", "category"])
-
-
-def _table(scores: pd.DataFrame, by: list[str]) -> str:
-    shown = {
-        heading: scores[name].map(written, na_action="ignore")
-        for name, (heading, written) in _SHOWN.items()
-        if name in scores
-    }
-    return scores[by].join(pd.DataFrame(shown).fillna("-")).to_string(index=False)
+    yield written(parties, [*by, "category"], _SHOWN).to_string(index=False)

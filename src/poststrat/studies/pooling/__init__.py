@@ -45,6 +45,9 @@ class PoolingStudy(Study):
         extra = self.first_repeat_methods if repeat == 1 else []
         return list(dict.fromkeys(self.methods + extra))
 
+    def recipes(self) -> list[str]:
+        return [*self.polls, *self.gallup, *(poll.pooled_with for poll in self.gallup.values())]
+
     def poll(self, survey: str) -> Poll:
         return self.gallup.get(survey) or self.polls[survey]
 
@@ -57,8 +60,7 @@ class PoolingStudy(Study):
         return Job("run.evaluate", {"results": ELECTION_RESULTS}, {"share": self.share})
 
     def skipped(self, folder: Folder) -> list[str]:
-        partners = [poll.pooled_with for poll in self.gallup.values()]
-        lines = folder.absences([*self.polls, *self.gallup, *partners])
+        lines = super().skipped(folder)
         if not self.gallup:
             lines.append(wants_gallup("pooling of Gallup with ANES (Figure 3)", "pooling.gallup"))
         return lines
@@ -80,7 +82,7 @@ class PoolingStudy(Study):
             "context_file": STATE_CONTEXT,
         }
         kept = {"gallup" if name in self.gallup else "polls": {name: self.poll(name)}}
-        alone = self.model_copy(update={"polls": {}, "gallup": {}} | kept)
+        alone = self.narrowed(**{"polls": {}, "gallup": {}} | kept)
         return Job("run.pooling_estimates", inputs, {"name": name, "settings": alone})
 
     @model_validator(mode="after")

@@ -106,7 +106,7 @@ def score_pooling(
     table = estimates.merge(shares, on=["state", "year"])
     # Scoring compares what it finds under `method`, so the two columns trade names for a while.
     swap = {"design": "method", "method": "design"}
-    scores = score(table.rename(columns=swap), KEYS, "state", relative=True, compare=BASES)
+    scores = score(table.rename(columns=swap), KEYS, "state", compare=BASES)
     scores = scores.rename(columns=swap)
     sizes = table[[*KEYS, "sample_size"]].drop_duplicates()
     return table, scores.set_index([*KEYS, "method"]).reset_index().merge(sizes)

@@ -28,7 +28,7 @@ class StackingSimulation(Study):
 
     def fits(self, folder: Folder) -> dict[str, Job]:
         """Make two jobs for each rho: the odd runs, and the even ones."""
-        settings, runs = self.model_copy(update={"compare": {}}), list(range(1, self.runs + 1))
+        settings, runs = self.narrowed(), list(range(1, self.runs + 1))
         return {
             f"runs/{rho}_{first}": Job(
                 "run.simulate", {}, {"settings": settings, "rho": rho, "runs": runs[first - 1 :: 2]}

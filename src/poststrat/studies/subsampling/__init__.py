@@ -5,10 +5,10 @@ from pydantic import Field, PositiveInt
 from poststrat.analysis.folder import STATE_CONTEXT, Folder
 from poststrat.analysis.jobs import Job
 from poststrat.core.names import Name
-from poststrat.studies.study import LargeSurvey, Study, item_fits
+from poststrat.studies.study import ItemStudy, LargeSurvey
 
 
-class Subsampling(Study):
+class Subsampling(ItemStudy):
     run_keys = ["survey", "question", "size", "repeat"]
 
     surveys: dict[Name, LargeSurvey] = Field(
@@ -27,8 +27,4 @@ class Subsampling(Study):
         }
 
     def fits(self, folder: Folder) -> dict[str, Job]:
-        design = self.model_dump(include={"methods", "sizes", "repeats"})
-        return item_fits(folder, self.surveys, "run.subsample_estimates", **design)
-
-    def skipped(self, folder: Folder) -> list[str]:
-        return folder.absences(self.surveys)
+        return self.item_fits(folder, "run.subsample_estimates", {"methods", "sizes", "repeats"})

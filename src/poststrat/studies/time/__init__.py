@@ -22,13 +22,14 @@ class Years(Study):
     def named_methods(self) -> list[str]:
         return list(self.methods)
 
+    def recipes(self) -> list[str]:
+        return [self.survey]
+
     def fits(self, folder: Folder) -> dict[str, Job]:
         inputs = {"survey": SURVEY.format(survey=self.survey), "context": STATE_CONTEXT}
         return {
             f"items/{question}": Job(
-                "run.estimate_years",
-                inputs,
-                {"settings": self.model_copy(update={"questions": [question], "compare": {}})},
+                "run.estimate_years", inputs, {"settings": self.narrowed(questions=[question])}
             )
             for question in self.questions
             if folder.present([self.survey])
@@ -36,9 +37,3 @@ class Years(Study):
 
     def scoring(self, folder: Folder) -> Job:
         return Job("run.evaluate")
-
-    def sources(self, folder: Folder) -> list[str]:
-        return folder.recipe(self.survey).sources
-
-    def skipped(self, folder: Folder) -> list[str]:
-        return folder.absences([self.survey])

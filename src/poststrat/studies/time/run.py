@@ -38,8 +38,7 @@ def estimate_years(
         sample = people.sample(frac=1, random_state=rng).groupby("year").head(settings.size)
         fits = pd.concat(_fits(sample, frame, question, settings, sampling))
         tables.append(keyed(fits.assign(question=question).merge(truth), repeat=repeat))
-    counts = {"respondents": "Int64", "left_out": "Int64"}
-    return pd.concat(tables, ignore_index=True).astype(counts)
+    return pd.concat(tables, ignore_index=True)
 
 
 def _fits(
