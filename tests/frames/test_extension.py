@@ -101,3 +101,10 @@ def test_ornsteins_claim_holds_only_for_linear_additive_models(formula, family, 
     gap = abs(classic - found).max()
     print(f"{formula}, {family}, given {given}: {100 * gap:.1f} points")
     assert gap < 1e-12 if unchanged else gap > 0.005
+
+
+def test_a_level_that_is_misspelt_in_one_state_is_named(electorate):
+    margin = electorate.margin("state", "party")
+    margin.loc[3, "party"] = "democat"
+    with pytest.raises(DataError, match=r"'party' has 'democat' in state 's01'.* 'democrat'"):
+        extend_frame(electorate.frame, margin, "party")

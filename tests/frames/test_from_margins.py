@@ -130,3 +130,45 @@ def test_a_level_that_is_spelled_in_two_ways_is_not_taken_for_two():
     margin = pd.DataFrame({"seat": list("aabb"), "age": ["old", "young", "old", "YOUNG"], "n": 50})
     with pytest.raises(DataError, match="'age' spells a value in two ways"):
         build_frame([margin], area="seat")
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"), [("middle", "midle"), ("old", "odl"), ("young", "young ")]
+)
+@pytest.mark.parametrize("seats", [[3], [3, 7]])
+def test_a_level_that_is_misspelt_in_some_areas_is_named(margins, poll, right, wrong, seats):
+    ages = margins["age"]
+    ages.loc[ages["seat"].isin(seats) & (ages["age"] == right), "age"] = wrong
+    message = f"Column 'age' of the margin 'age' has {wrong!r} in seat '3'.* {right!r}"
+    for survey in (None, poll):
+        with pytest.raises(DataError, match=message):
+            build_frame(margins, survey=survey)
+
+
+def test_a_misspelling_is_found_in_one_cell_of_two_variables_and_among_two_areas(truth):
+    table = truth.query("seat < 3").groupby(["seat", "age", "educ"], as_index=False)["n"].sum()
+    table.loc[0, "educ"] = "degre"
+    with pytest.raises(DataError, match="'degre' in seat '1'"):
+        build_frame(table, area="seat")
+
+
+@pytest.mark.parametrize(
+    "third",
+    [
+        {"British": 9},
+        {"British": 9, "Welsh": 1},
+        {"British": 9, "Irish": 1, "Irish Traveller": 1, "Cornish": 1},
+        {"British": 9, "Irish": 0, "Frisian": 1, "Iris": 1},
+    ],
+)
+def test_an_area_may_lack_a_level_or_have_one_of_its_own(third):
+    people = {"a": {"British": 5, "Irish": 5}, "b": {"British": 8, "Irish": 2}, "c": third}
+    rows = [(seat, *pair) for seat in people for pair in people[seat].items()]
+    frame = build_frame(pd.DataFrame(rows, columns=["seat", "origin", "n"]), area="seat")
+    found = frame.query("seat == 'c'").set_index("origin")["n"].to_dict()
+    assert found == pytest.approx({level: n for level, n in third.items() if n})
+
+
+def test_parts_of_areas_may_have_names_that_are_alike():
+    wards = pd.DataFrame({"seat": list("aabb"), "ward": [f"Ward {x}" for x in range(4)], "n": 5})
+    assert len(build_frame(wards, area="seat")) == 4

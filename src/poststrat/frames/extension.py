@@ -17,7 +17,7 @@ from poststrat.frames.double_counting import margins_of_error
 from poststrat.frames.joints import joints
 from poststrat.frames.propensity import propensities
 from poststrat.frames.raking import Margin, rake
-from poststrat.frames.refusals import described
+from poststrat.frames.refusals import described, refuse_misspelt_levels
 from poststrat.frames.survey_levels import holds_levels
 
 
@@ -118,6 +118,8 @@ def extend_frame(
     learned: dict[Hashable, Any] = {}
     ratios = cells.ratios[cell]
     if survey is None:
+        if shared:  # A survey would show any unknown level itself.
+            refuse_misspelt_levels(known.levels, shared, what)
         extended["n"] = cells.values[cell] * shares[row]
     else:
         require(survey, [variable], "survey")

@@ -12,8 +12,8 @@ from poststrat.core.counts import people_counts
 from poststrat.core.errors import ConfigError, DataError, listing
 from poststrat.core.levels import spelled_like
 from poststrat.frames.double_counting import margins_of_error, refuse_totals_and_years
-from poststrat.frames.refusals import refuse, spelled_once
-from poststrat.frames.survey_levels import holds_levels
+from poststrat.frames.refusals import refuse, refuse_misspelt_levels, spelled_once
+from poststrat.frames.survey_levels import holds_levels, named_levels
 
 Margins = pd.DataFrame | Sequence[pd.DataFrame] | Mapping[str, pd.DataFrame]
 _VALUES = ["n", "share", "percent"]
@@ -87,11 +87,12 @@ def _checked(table: pd.DataFrame, area: str, what: str) -> AreaMargin:
     refuse_totals_and_years(table, what, [area], [])
     for name in table.columns:
         spelled_once(table[[name]].dropna().astype("str"), name, f"the {what}")
-    codes = pd.DataFrame({name: factor(table, name, what).codes for name in table.columns})
-    variety = codes.groupby(area).nunique().max()
+    levels = named_levels(table, what)
+    variety = levels.groupby(area).nunique().max()
     variables = sorted(variety.index[variety > 1])
     table = table.assign(n=values).reset_index(drop=True)
-    refuse(table, codes.duplicated(), [area, *variables], f"The {what} has two rows for one cell")
+    refuse(table, levels.duplicated(), [area, *variables], f"The {what} has two rows for one cell")
+    refuse_misspelt_levels(levels[[area, *variables]], [area], what)
     return AreaMargin(what, table, variables, value == "n")
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import Ints, factorized, level_name, require
+from poststrat.core.columns import Ints, factor, factorized, level_name, require
 
 UNMATCHED = -1
 
@@ -20,6 +20,13 @@ def survey_codes(survey: pd.DataFrame, name: str, levels: list[str]) -> tuple[In
     places = np.array([*(position.get(answer, UNMATCHED) for answer in answers), UNMATCHED])
     unknown = {answer for answer in answers if answer.strip() and answer not in position}
     return places.astype(np.intp)[codes], sorted(unknown)
+
+
+def named_levels(table: pd.DataFrame, what: str) -> pd.DataFrame:
+    """Return each row's levels by their names, in a table with a new index."""
+    coded = {name: factor(table, name, what) for name in table.columns}
+    names = {name: pd.array(x.labels, "str").take(x.codes) for name, x in coded.items()}
+    return pd.DataFrame(names, pd.RangeIndex(len(table)))
 
 
 def holds_levels(column: pd.Series) -> bool:
