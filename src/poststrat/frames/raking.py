@@ -27,11 +27,11 @@ class Margin:
         if self.groups is not None:
             table = sum_rows(table, self.groups, len(self.totals))
         axes = ascii_lowercase[: table.ndim]
-        kept = "".join(a for a, length in zip(axes, self.totals.shape, strict=True) if length > 1)
+        kept = "".join(a for a, length in zip(axes, self.totals.shape, strict=True) if length != 1)
         # einsum sums over short axes several times faster than ndarray.sum.
         sums: Floats = np.einsum(f"{axes}->{kept}", table)
         lengths = zip(table.shape, self.totals.shape, strict=True)
-        sums = sums.reshape([own if wanted > 1 else 1 for own, wanted in lengths])
+        sums = sums.reshape([1 if wanted == 1 else own for own, wanted in lengths])
         for axis, band in self.bands.items():
             sums = sum_bands(sums, axis, band)
         return sums

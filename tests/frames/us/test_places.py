@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 from poststrat.core.errors import ConfigError, DataError
+from poststrat.frames.us.acs import allocation
+from poststrat.frames.us.acs.allocation import reconciled
 from poststrat.frames.us.county_groups import county_groups
 from poststrat.frames.us.registry import us_level
 from poststrat.frames.us.requests import (
@@ -69,6 +71,38 @@ def test_a_few_states_areas_add_up_to_them(built, level, year):
     frame = built(FrameRequest(year=year, level=level, states=FEW))
     states = built(FrameRequest(year=year)).query("state in @FEW")
     assert_same(totals(frame, "state", *CELL), totals(states, "state", *CELL))
+
+
+@pytest.mark.parametrize(
+    ("year", "level", "state"),
+    [
+        (2024, "county", "DC"),
+        (2024, "district", "WY"),
+        (2026, "district", "TX"),
+        (2024, "state_house", "NH"),
+        (2024, "metro", "NJ"),
+    ],
+)
+def test_a_state_is_fitted_alone_and_has_the_same_counts(built, monkeypatch, year, level, state):
+    whole = built(FrameRequest(year=year, level=level, states=[*FEW, state]))
+    fitted = set()
+
+    def watched(areas, *arguments):
+        fitted.update(areas.table()["state"])
+        return reconciled(areas, *arguments)
+
+    monkeypatch.setattr(allocation, "reconciled", watched)
+    alone = built(FrameRequest(year=year, level=level, states=state))
+    assert fitted == {state}
+    pd.testing.assert_frame_equal(alone, whole.query("state == @state").reset_index(drop=True))
+
+
+def test_alaska_alone_has_the_covariates_that_the_nation_s_counties_give_it(built):
+    whole, alone = (
+        built(ContextRequest(year=2024, level="county", shares=False, states=x))
+        for x in (None, "AK")
+    )
+    pd.testing.assert_frame_equal(alone, whole.query("state == 'AK'").reset_index(drop=True))
 
 
 def test_a_legislative_district_has_its_own_size_and_races(built, raw):

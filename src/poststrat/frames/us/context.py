@@ -13,7 +13,7 @@ def context(
 ) -> pd.DataFrame:
     """Return a row for each area. `attrs["filled"]` has the areas filled in each column."""
     level, columns = request.level, request.columns()
-    of_level = level_tables(tables, level, request.lines_year)
+    of_level = level_tables(tables, level, request.lines_year, request.frame.states)
     own, filled = of_level.covariates(request.year, "evangelical" in columns)
     keys = of_level.areas().table()
     keys["region"] = keys["state"].map(us_states().set_index("state")["region"])

@@ -71,7 +71,7 @@ def load_frame(
         scheme: The strata. Up to 2007, sizes of place such as "three"; from 2008, kinds of
             county such as "rucc".
         lines: The year whose districts or counties to use, if not `year`.
-        states: Keep just these states, such as ["GA"]. Their counts are as in the nation's frame.
+        states: Build just these states, such as ["GA"]. Their counts are as in the nation's frame.
         income: Also split states by income, in dollars of about 2019.
         turnout: "previous" takes voters' numbers from the election before `year`, so that a
             study of that year's election does not see it.

@@ -8,7 +8,6 @@ import pytest
 
 from poststrat.frames.arrays import interpolate, shares
 from poststrat.frames.us.acs import states
-from poststrat.frames.us.acs.counties import county_people
 from poststrat.frames.us.acs.voters import area_voters, state_voters
 from poststrat.frames.us.cells import ALL_STATES, EDUCATIONS, GROUPS, in_frame_ages
 from poststrat.frames.us.levels.base import level_tables
@@ -40,6 +39,10 @@ def error(name, found, truth, people):
     mean = np.average(gaps.mean(1), weights=people)
     print(f"\n{name}: {mean:.1f}, plain {gaps.mean():.1f}, worst {gaps.max():.1f}, of {len(gaps)}")
     return mean
+
+
+def county_people(tables, year, lines, statewide):
+    return level_tables(tables, "county", lines).people(year, statewide)
 
 
 def older_schooling(people):

@@ -40,8 +40,7 @@ def county_areas(tables: TidyTables, lines: int) -> AreaIndex:
     return AreaIndex.of("county", counties_on(lines, tables["county_races_2023"]["county"]))
 
 
-def county_people(tables: TidyTables, year: int, lines: int, states: People) -> People:
-    areas = county_areas(tables, lines)
+def county_people(tables: TidyTables, year: int, areas: AreaIndex, states: People) -> People:
     mixes = _mixes(tables, areas)
     adults = (along(county_totals(tables, year, areas), 0) * interpolate(mixes, year))[..., 1:]
     older = interpolate(published_education(tables, _every_county(tables)), year)

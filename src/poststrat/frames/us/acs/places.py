@@ -10,14 +10,7 @@ from poststrat.frames.us.acs.education import FIVE_YEAR_SAMPLE
 from poststrat.frames.us.acs.states import state_people
 from poststrat.frames.us.acs.voters import area_voters, state_voters
 from poststrat.frames.us.assumptions import load_assumptions
-from poststrat.frames.us.cells import (
-    ALL_STATES,
-    STATE_CELLS,
-    STATES,
-    cell_rows,
-    in_frame_ages,
-    place_rows,
-)
+from poststrat.frames.us.cells import ALL_STATES, STATE_CELLS, cell_rows, in_frame_ages, place_rows
 from poststrat.frames.us.decennial.between import fitted_census, since_2000
 from poststrat.frames.us.decennial.samples import smoothed_shares
 from poststrat.frames.us.levels.base import level_tables
@@ -27,9 +20,10 @@ from poststrat.frames.us.tables import TidyTables
 
 
 def write_recent(tables: TidyTables, request: FrameRequest, output: Path) -> None:
+    """The states lean on the nation, so all are fitted. Only those asked for are then divided."""
     year, level, lines = min(request.year, LAST_YEAR), request.places, request.lines_year
     is_grouped = request.entry.groups_counties
-    of_level = level_tables(tables, level.name, LAST_YEAR if is_grouped else lines)
+    of_level = level_tables(tables, level.name, LAST_YEAR if is_grouped else lines, request.states)
     states = state_people(tables, max(year, FIRST_RECENT_YEAR))
     people = of_level.people(year, states)
     counts, statewide = (
@@ -48,25 +42,25 @@ def write_recent(tables: TidyTables, request: FrameRequest, output: Path) -> Non
             )
             checks += notes
     if not level.divides_states:
-        counts = statewide
+        counts = statewide[people.areas.state]
 
     added = {"income": list(load_assumptions().incomes.values())} if request.income else {}
     if request.income:
         counts = counts[..., None] * _income_shares(tables)[people.areas.state]
     areas = people.areas.table()
     if is_grouped:
-        areas, counts = MetroTables(tables, request.entry, lines).by_part(counts)
+        groups = MetroTables(tables, request.entry, lines, request.states)
+        areas, counts = groups.located(), groups.sums(counts, "state")
     areas = areas.assign(place=areas.iloc[:, 0], name=areas.iloc[:, 0], method="raked")
-    wanted = areas["state"].isin(request.states or STATES).to_numpy()
     totals = cell_rows(ALL_STATES.table(), statewide)
     is_counted = request.population == "adults" and lines == year and request.year in level.counted
     provenance = Provenance(
         counted=[["place", *level.counted[year]]] if is_counted else [],
-        totals={"each state's cells": totals[totals["state"].isin(areas["state"][wanted])]},
+        totals={"each state's cells": totals[totals["state"].isin(areas["state"])]},
         checks=checks,
         area=request.area,
     )
-    rows = place_rows(areas[wanted], "public", request.year, counts[wanted], **added)
+    rows = place_rows(areas, "public", request.year, counts, **added)
     write_place_table(rows, output, provenance)
 
 

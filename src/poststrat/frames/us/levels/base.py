@@ -9,6 +9,7 @@ import shapely
 
 from poststrat.frames.us.cells import AreaIndex, People
 from poststrat.frames.us.registry import Level, us_level
+from poststrat.frames.us.requests import LAST_YEAR
 from poststrat.frames.us.tables import TidyTables
 
 # Outlines that were simplified apart leave gaps where they should meet.
@@ -19,11 +20,22 @@ _CATEGORIES = {"dem_share": "democrat", "rep_share": "republican", "other_share"
 
 @dataclass
 class LevelTables:
-    """This builds one level's tables on one year's lines. A subclass supplies those it offers."""
+    """This builds one level's tables on one year's lines. A subclass supplies those it offers.
+
+    Given `states`, its areas, with their people and covariates, are those of these states alone.
+    """
 
     sources: TidyTables
     level: Level
     lines: int
+    states: Collection[str] | None = None
+
+    def other(self, level: str, lines: int = LAST_YEAR) -> "LevelTables":
+        """Return the tables of another level, or of other lines, in the same states."""
+        return level_tables(self.sources, level, lines, self.states)
+
+    def in_states(self, table: pd.DataFrame) -> pd.DataFrame:
+        return table[table["state"].isin(self.states)] if self.states else table
 
     def areas(self) -> AreaIndex:
         raise NotImplementedError
@@ -115,10 +127,9 @@ class LevelTables:
         return both.sort_values([name, "neighbour"], ignore_index=True)
 
 
-def tables_class(level: str) -> type[LevelTables]:
-    found: type[LevelTables] = resolve_name(us_level(level).tables)
-    return found
-
-
-def level_tables(sources: TidyTables, level: str, lines: int) -> LevelTables:
-    return tables_class(level)(sources, us_level(level), lines)
+def level_tables(
+    sources: TidyTables, level: str, lines: int, states: Collection[str] | None = None
+) -> LevelTables:
+    entry = us_level(level)
+    tables_class: type[LevelTables] = resolve_name(entry.tables)
+    return tables_class(sources, entry, lines, states)

@@ -9,10 +9,9 @@ from poststrat.frames.us.acs.counties import county_areas, county_people
 from poststrat.frames.us.cells import AreaIndex, People
 from poststrat.frames.us.codes import carried_over, county_pieces, with_counties
 from poststrat.frames.us.elections import VOTES, past_votes, with_two_party_share
-from poststrat.frames.us.levels.base import LevelTables, level_tables
+from poststrat.frames.us.levels.base import LevelTables
 from poststrat.frames.us.lines import boundaries
 from poststrat.frames.us.plane import centres, decoded, projected
-from poststrat.frames.us.requests import LAST_YEAR
 from poststrat.frames.us.tables import TidyTables
 from poststrat.frames.us.zip_codes import county_shares
 
@@ -22,10 +21,12 @@ _WITHOUT_FUSION_VOTES = [("NY", 2004), ("NY", 2012)]
 
 class CountyTables(LevelTables):
     def areas(self) -> AreaIndex:
-        return county_areas(self.sources, self.lines)
+        return AreaIndex.of(
+            "county", self.in_states(county_areas(self.sources, self.lines).table())
+        )
 
     def people(self, year: int, states: People) -> People:
-        return county_people(self.sources, year, self.lines, states)
+        return county_people(self.sources, year, self.areas(), states)
 
     def votes(self) -> pd.DataFrame:
         table = votes_on_any_lines(self.sources)
@@ -55,7 +56,7 @@ class CountyTables(LevelTables):
     def adjacent(self) -> pd.DataFrame:
         """Take the Census Bureau's list, and the outlines for counties that are newer than it."""
         listed = self.sources["county_neighbours"][["county", "neighbour"]]
-        drawn = LevelTables.adjacent(todays_counties(self.sources))
+        drawn = LevelTables.adjacent(self.other("county"))
         pairs = pd.concat([listed, drawn[~drawn["county"].isin(listed["county"])]])
         return pairs[pairs.isin(set(self.areas().codes)).all(axis="columns")]
 
@@ -65,25 +66,22 @@ class CountyTables(LevelTables):
         parts = [
             past_votes(sources, year, votes_on_any_lines(sources), "county"),
             sources["county_profile_2016"].set_index("county")[["rural"]],
-            centres(todays_counties(sources).outlines().set_index("county")),
+            centres(self.other("county").outlines().set_index("county")),
         ]
         if religion:
             parts.append(sources["county_religion"].set_index("county")[["evangelical"]])
         known = pd.concat(parts, axis="columns")
-        filled = carried_over(known, areas.codes, counts=False)
-        # Alaska's boroughs have no rural share, and a state's would hide how they differ.
+        filled = carried_over(known, county_areas(sources, self.lines).codes, counts=False)
+        # Alaska's boroughs have no rural share, and a state's would hide how they differ. They
+        # take that of the nation's counties of their kind.
         alike = filled["rural"].groupby(_rural_urban_codes(sources, 2013).reindex(filled.index))
         filled["rural"] = filled["rural"].fillna(alike.transform("mean"))
-        _, states = level_tables(sources, "state", year).covariates(year, religion)
-        filled = filled.combine_first(states.iloc[areas.state].set_axis(areas.codes))
-        return known.reindex(areas.codes), filled
+        _, states = self.other("state", year).covariates(year, religion)
+        statewide = states.iloc[areas.state].set_axis(areas.codes)
+        return known.reindex(areas.codes), filled.loc[areas.codes].combine_first(statewide)
 
     def with_census_codes(self, rows: pd.DataFrame) -> pd.DataFrame:
         return with_counties(rows, 1000 * rows["fips"] + rows["code"].astype(int))
-
-
-def todays_counties(sources: TidyTables) -> LevelTables:
-    return level_tables(sources, "county", LAST_YEAR)
 
 
 def county_strata(sources: TidyTables, year: int, lines: int, scheme: str) -> pd.DataFrame:

@@ -11,8 +11,6 @@ from poststrat.frames.us.acs.own_tables import raked_to_own_tables
 from poststrat.frames.us.cells import AreaIndex, People
 from poststrat.frames.us.codes import on_lines, with_districts
 from poststrat.frames.us.elections import by_election, past_votes, with_two_party_share
-from poststrat.frames.us.levels.base import level_tables
-from poststrat.frames.us.levels.county import todays_counties
 from poststrat.frames.us.levels.from_counties import TablesFromCounties
 from poststrat.frames.us.lines import boundaries
 from poststrat.frames.us.plane import centres, decoded
@@ -27,7 +25,7 @@ _SLIVER = 0.03  # of the smaller of the two areas
 class DistrictTables(TablesFromCounties):
     def county_shares(self) -> pd.DataFrame:
         """Share each county by land, raked so that a state's districts are equally large."""
-        pieces = self._land_shares().sort_values(["district", "county"])
+        pieces = self.in_states(self._land_shares()).sort_values(["district", "county"])
         districts, people = AreaIndex.of("district", pieces), self.county_sizes
         county = positions(pieces["county"], self.counties.codes)
         district = positions(pieces["district"], districts.codes)
@@ -35,7 +33,7 @@ class DistrictTables(TablesFromCounties):
         margins = [Margin(sizes, district), Margin(people, county)]
         fitted = rake_towards(pieces["land"].to_numpy() * people[county], margins, rounds=300)
         table = pieces.assign(share=fitted / people[county])
-        for counted in self._counted_pieces():
+        for counted in map(self.in_states, self._counted_pieces()):
             share = counted["people"] / counted.groupby("county")["people"].transform("sum")
             counted = counted[["county", "district", "state"]].assign(share=share)
             table = pd.concat([table[~table["state"].isin(counted["state"])], counted])
@@ -98,7 +96,7 @@ class DistrictTables(TablesFromCounties):
         done: set[str] = set()
         for vintage in self.level.serving("outlines", self.lines):
             table = on_lines(self.sources[vintage.source], self.level, vintage.lines, self.lines)
-            table = decoded(table[~table["state"].isin(done)])
+            table = decoded(self.in_states(table[~table["state"].isin(done)]))
             done |= set(table["state"])
             parts.append(table if vintage.lines >= 2024 else self._on_land(table))
         return pd.concat(parts).sort_values("district", ignore_index=True)
@@ -134,8 +132,8 @@ class DistrictTables(TablesFromCounties):
         counted = {state for table in self._counted_pieces() for state in table["state"]}
         unknown = sorted({*self.level.without_outlines(self.lines)} - counted)
         stand_ins = boundaries().districts
-        drawn = level_tables(self.sources, "district", 2018) if unknown else self
-        pieces = _intersections(todays_counties(self.sources).outlines(), drawn.outlines())
+        drawn = self.other("district", 2018) if unknown else self
+        pieces = _intersections(self.other("county").outlines(), drawn.outlines())
         if unknown and self.lines >= 2020:
             held = pd.Series(stand_ins.counties_in_2020, name="name").explode()
             listed = held.rename_axis("district").reset_index()

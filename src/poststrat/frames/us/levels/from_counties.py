@@ -11,7 +11,6 @@ from poststrat.frames.raking import sum_rows
 from poststrat.frames.us.acs.counties import county_totals
 from poststrat.frames.us.cells import AreaIndex, People
 from poststrat.frames.us.levels.base import LevelTables
-from poststrat.frames.us.levels.county import todays_counties
 from poststrat.frames.us.zip_codes import in_shares
 
 
@@ -32,7 +31,7 @@ class TablesFromCounties(LevelTables):
     def zip_shares(self) -> pd.DataFrame:
         """A code in a state that has no such areas is there too, with no area."""
         name, listed = self.level.name, self.listed_zip_shares()
-        parts = todays_counties(self.sources).zip_shares()
+        parts = self.other("county").zip_shares()
         keys = [pd.MultiIndex.from_frame(x[["zip", "state"]]) for x in (parts, listed)]
         pieces = self.pieces[["county", name, "share"]].rename(columns={"share": "of_county"})
         parts = parts[~keys[0].isin(keys[1])].merge(pieces, how="left")
@@ -41,7 +40,7 @@ class TablesFromCounties(LevelTables):
 
     @cached_property
     def counties(self) -> AreaIndex:
-        return todays_counties(self.sources).areas()
+        return self.other("county").areas()
 
     @cached_property
     def county_sizes(self) -> Floats:
@@ -55,21 +54,21 @@ class TablesFromCounties(LevelTables):
     def areas(self) -> AreaIndex:
         return AreaIndex.of(self.level.name, self.pieces)
 
-    def sums(self, by_county: Floats) -> Floats:
-        """Add up counts by county into counts by area."""
-        pieces, codes = self.pieces, self.areas().codes
-        rows = by_county[positions(pieces["county"], self.counties.codes)]
-        shared = (rows.T * pieces["share"].to_numpy()).T
-        return sum_rows(shared, positions(pieces[self.level.name], codes), len(codes))
+    def sums(self, by_county: Floats, *within: str) -> Floats:
+        """Add up counts by county into counts by area, and `within` any column of the pieces."""
+        groups = self.pieces.groupby([self.level.name, *within])
+        rows = by_county[positions(self.pieces["county"], self.counties.codes)]
+        shared = (rows.T * self.pieces["share"].to_numpy()).T
+        return sum_rows(shared, np.asarray(groups.ngroup(), np.intp), groups.ngroups)
 
     def people(self, year: int, states: People) -> People:
-        counties = todays_counties(self.sources).people(year, states)
+        counties = self.other("county").people(year, states)
         adults, citizens = self.sums(counties.adults), self.sums(counties.citizens)
         return People(self.areas(), adults, citizens, counties.checks)
 
     def covariates(self, year: int, religion: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Take the mean of each area's counties, weighted by the people that each gives it."""
-        _, counties = todays_counties(self.sources).covariates(year, religion)
+        _, counties = self.other("county").covariates(year, religion)
         weights = self.county_sizes[:, None]
         means = self.sums(counties.to_numpy(np.float64) * weights) / self.sums(weights)
         # A state's own value must stay one value, or a model would scale up the rounding errors.

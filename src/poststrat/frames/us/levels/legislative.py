@@ -15,7 +15,6 @@ from poststrat.frames.us.elections import (
     past_votes,
     with_two_party_share,
 )
-from poststrat.frames.us.levels.county import todays_counties
 from poststrat.frames.us.levels.from_counties import TablesFromCounties
 from poststrat.frames.us.zip_codes import raked_shares, zip_margins
 
@@ -30,7 +29,7 @@ class LegislativeTables(TablesFromCounties):
     letter: ClassVar[str]  # in its districts' codes
 
     def county_shares(self) -> pd.DataFrame:
-        counties = todays_counties(self.sources).zip_shares()
+        counties = self.other("county").zip_shares()
         parts = self._zip_pieces.drop(columns="share").merge(counties)
         keys = ["county", self.level.name, "state"]
         people = (parts["adults"] * parts["share"]).groupby([parts[x] for x in keys]).sum()
@@ -88,7 +87,7 @@ class LegislativeTables(TablesFromCounties):
 
     @cached_property
     def _zip_pieces(self) -> pd.DataFrame:
-        name, own = self.level.name, self._of_chamber("legislative_adults")
+        name, own = self.level.name, self.in_states(self._of_chamber("legislative_adults"))
         pairs = own.merge(self.sources["legislative_zip_codes"].rename(columns={"code": name}))
         return raked_shares(self.sources, pairs, own.set_index(name)["adults"])
 

@@ -4,13 +4,10 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from poststrat.core.columns import Floats
-from poststrat.frames.arrays import positions
-from poststrat.frames.raking import sum_rows
 from poststrat.frames.us.cells import GROUPS
 from poststrat.frames.us.codes import carried_over, county_pieces
 from poststrat.frames.us.elections import VOTES, past_votes, with_two_party_share
-from poststrat.frames.us.levels.county import todays_counties, votes_on_any_lines
+from poststrat.frames.us.levels.county import votes_on_any_lines
 from poststrat.frames.us.levels.from_counties import TablesFromCounties
 
 # An area has a result if its counties that lack one hold less than this share of its people.
@@ -39,15 +36,7 @@ class MetroTables(TablesFromCounties):
         return pd.concat([today, earlier]).sort_values(["county", "metro"], ignore_index=True)
 
     def located(self) -> pd.DataFrame:
-        return self.pieces[["metro", "state"]].drop_duplicates()
-
-    def by_part(self, by_county: Floats) -> tuple[pd.DataFrame, Floats]:
-        """Add up counts by county into counts for each area's part in each state."""
-        parts = self.pieces.groupby(["metro", "state"])
-        rows = by_county[positions(self.pieces["county"], self.counties.codes)]
-        shared = (rows.T * self.pieces["share"].to_numpy()).T
-        keys = parts.size().index.to_frame(index=False)
-        return keys, sum_rows(shared, np.asarray(parts.ngroup(), np.intp), len(keys))
+        return self.pieces[["metro", "state"]].drop_duplicates().sort_values(["metro", "state"])
 
     def names(self) -> dict[str, str]:
         return dict(self.sources["metro_counties"][["metro", "name"]].to_numpy())
@@ -70,13 +59,13 @@ class MetroTables(TablesFromCounties):
 
     def outlines(self) -> pd.DataFrame:
         """A county that is split is drawn with the group that has most of it."""
-        counties = todays_counties(self.sources).outlines().merge(self._main_groups().reset_index())
+        counties = self.other("county").outlines().merge(self._main_groups().reset_index())
         groups = counties.groupby("metro")
         return groups.agg({"state": "first", "outline": shapely.coverage_union_all}).reset_index()
 
     def adjacent(self) -> pd.DataFrame:
         main = self._main_groups()
-        pairs = todays_counties(self.sources).adjacent()
+        pairs = self.other("county").adjacent()
         return pd.DataFrame({name: codes.map(main) for name, codes in pairs.items()})
 
     def _main_groups(self) -> pd.Series:

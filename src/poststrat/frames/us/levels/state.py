@@ -18,10 +18,13 @@ from poststrat.frames.us.zip_codes import state_shares
 
 class StateTables(LevelTables):
     def areas(self) -> AreaIndex:
-        return ALL_STATES
+        return AreaIndex.of("state", self.in_states(ALL_STATES.table()))
 
     def people(self, year: int, states: People) -> People:
-        return states
+        areas = self.areas()
+        return People(
+            areas, states.adults[areas.state], states.citizens[areas.state], states.checks
+        )
 
     def votes(self) -> pd.DataFrame:
         return with_two_party_share(self.sources["election_results"])
