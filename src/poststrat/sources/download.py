@@ -24,11 +24,7 @@ ATTEMPTS = 5
 FIRST_WAIT_SECONDS = 1.0
 TIMEOUT_SECONDS = 30.0
 PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
-GONE_STATUSES = {
-    404,
-    410,
-    451,
-}  # The last is the host's answer for a repository that was taken down.
+GONE_STATUSES = {404, 410, 451}  # The last is for a repository that was taken down.
 
 _LAYOUT = "a folder or base URL that holds the files as owner/repo/commit/path"
 _OTHER_ROUTE = (
@@ -38,10 +34,6 @@ _OTHER_ROUTE = (
 )
 
 Result = TypeVar("Result")
-
-
-class _GoneError(SourceError):
-    """The public host no longer has a file."""
 
 
 def fetch_source(name: str, folder: str | Path, registry: Registry | None = None) -> list[Path]:
@@ -78,14 +70,25 @@ def _fetch(
     session: requests.Session, base: str, address: str, file: SourceFile, target: Path
 ) -> str:
     """Write a file to `target`, and say where it came from."""
+    origin = f"{_shown(base)}/{address}"
+    if "://" not in base:
+        _copy(base, address, target)
+        return origin
+    root, separator, query = base.partition("?")
+    url = f"{root.rstrip('/')}/{quote(address)}{separator}{query}"
     try:
-        if "://" in base:
-            _download(session, base, address, target)
+        with_retries(partial(_stream, session, url, target, file.name))
+    except requests.RequestException as error:
+        failure = f"Cannot download {origin}: {cause_of(error)}."
+        # Whoever names a mirror means no other host to be asked.
+        if base != PUBLIC_HOST:
+            advice = f"Check {MIRROR_VARIABLE}, which names {_LAYOUT}, and run again."
+        elif status_of(error) in GONE_STATUSES:
+            return _from_archive(session, file, target, failure)
         else:
-            _copy(base, address, target)
-    except _GoneError as gone:
-        return _from_archive(session, file, target, gone)
-    return f"{_shown(base)}/{address}"
+            advice = f"Check the connection and run again, or set {MIRROR_VARIABLE} to {_LAYOUT}."
+        raise SourceError(f"{failure} {advice}") from None
+    return origin
 
 
 def _shown(base: str) -> str:
@@ -105,27 +108,7 @@ def _copy(mirror: str, address: str, target: Path) -> None:
         shutil.copyfileobj(original, copy)
 
 
-def _download(session: requests.Session, base: str, address: str, target: Path) -> None:
-    root, separator, query = base.partition("?")
-    url = f"{root.rstrip('/')}/{quote(address)}{separator}{query}"
-    try:
-        with_retries(partial(_stream, session, url, target, label=address.rpartition("/")[2]))
-    except requests.RequestException as error:
-        advice = (
-            f"Check the connection and run again, or set {MIRROR_VARIABLE} to {_LAYOUT}."
-            if base == PUBLIC_HOST
-            else f"Check {MIRROR_VARIABLE}, which names {_LAYOUT}, and run again."
-        )
-        failure = f"Cannot download {_shown(base)}/{address}: {cause_of(error)}."
-        # Whoever names a mirror means no other host to be asked.
-        if base == PUBLIC_HOST and status_of(error) in GONE_STATUSES:
-            raise _GoneError(failure) from None
-        raise SourceError(f"{failure} {advice}") from None
-
-
-def _from_archive(
-    session: requests.Session, file: SourceFile, target: Path, gone: Exception
-) -> str:
+def _from_archive(session: requests.Session, file: SourceFile, target: Path, gone: str) -> str:
     """Fetch a file by its checksum from Software Heritage, and return its address there."""
     url = f"{ARCHIVE_HOST}/api/1/content/sha256:{file.sha256}/raw/"
     try:
@@ -142,12 +125,10 @@ def _stream(session: requests.Session, url: str, target: Path, label: str) -> No
     with session.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response:
         response.raise_for_status()
         # Content-Length counts compressed bytes, so it is no total for a compressed reply.
-        size = (
-            ""
-            if "Content-Encoding" in response.headers
-            else response.headers.get("Content-Length", "")
+        size = response.headers.get("Content-Length", "")
+        total = (
+            int(size) if size.isdecimal() and "Content-Encoding" not in response.headers else None
         )
-        total = int(size) if size.isdecimal() else None
         with (
             target.open("wb") as file,
             tqdm(desc=label, total=total, unit="B", unit_scale=True) as progress,
