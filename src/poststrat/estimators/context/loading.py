@@ -46,8 +46,9 @@ def load_context(
         >>> context = poststrat.load_context(2024, level="district")
         >>> context[["district", "dem_vote", "rural", "social_liberalism"]]
     """
-    context = loading.load_context(year, level, lines=lines, states=states, hindsight=hindsight)
-    request = OpinionRequest.of(**loading.areas_of(level, states), year=year, lines=lines)
+    asked = loading.areas_of(level, states) | {"year": year, "lines": lines}
+    context = loading.load_table(ContextRequest.of(**asked, hindsight=hindsight), pd.read_parquet)
+    request = OpinionRequest.of(**asked)
     sources, tables = cache_folder() / "sources", cache_folder() / "tables" / edition()
 
     def write(path: Path) -> None:

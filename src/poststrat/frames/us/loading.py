@@ -1,4 +1,4 @@
-"""These functions load US frames, covariates, results, neighbours and maps, with no key.
+"""These functions load US frames, results, neighbours and maps, with no key.
 
 The first call downloads what it needs and builds the table. Later ones read the cache.
 """
@@ -21,7 +21,6 @@ from poststrat.frames.us.requests import (
     GROUPS_LEVEL,
     LAST_YEAR,
     ApiFrameRequest,
-    ContextRequest,
     FrameRequest,
     NeighboursRequest,
     Population,
@@ -92,35 +91,6 @@ def load_frame(
         lines=lines,
         income=income,
         turnout=turnout,
-    )
-    return load_table(request, pd.read_parquet)
-
-
-def load_context(
-    year: int,
-    level: Areas = "state",
-    *,
-    lines: int | None = None,
-    states: Chosen = None,
-    hindsight: bool = False,
-) -> pd.DataFrame:
-    """Load each area's votes before `year`, religion, rurality, place and demography.
-
-    No value is missing. `attrs["filled"]` names the areas whose values were taken from others.
-
-    Args:
-        year: As for `load_frame`.
-        level: As for `load_frame`.
-        states: Keep just these states.
-        lines: The year whose districts or counties to use, if not `year`.
-        hindsight: Add `evangelical` before 2024, though it was measured later.
-
-    Example:
-        >>> context = poststrat.load_context(2024, level="district")
-        >>> context[["district", "dem_vote", "rural"]]
-    """
-    request = ContextRequest.of(
-        **areas_of(level, states), year=year, lines=lines, hindsight=hindsight
     )
     return load_table(request, pd.read_parquet)
 

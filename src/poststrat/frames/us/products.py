@@ -20,18 +20,7 @@ from poststrat.frames.us.decennial.places import write_census
 from poststrat.frames.us.levels.base import level_tables
 from poststrat.frames.us.levels.county import county_strata
 from poststrat.frames.us.levels.metro import MetroTables
-from poststrat.frames.us.requests import (
-    FIRST_FOUR_RACE_YEAR,
-    ApiFrameRequest,
-    ContextRequest,
-    FrameRequest,
-    NeighboursRequest,
-    ResultsRequest,
-    ShapesRequest,
-    SharesRequest,
-    StrataRequest,
-    TableRequest,
-)
+from poststrat.frames.us.requests import FIRST_FOUR_RACE_YEAR, FrameRequest, TableRequest
 from poststrat.frames.us.shapes import shapes
 from poststrat.frames.us.tables import SourceTables
 from poststrat.io.reading import read_table
@@ -62,7 +51,7 @@ def build(
         warnings.warn(caveat, stacklevel=2)
     with TemporaryDirectory(prefix="poststrat-") as scratch:
         tables = source_tables(request, Path(sources_folder), Path(tidy_folder or scratch))
-        if isinstance(request, ShapesRequest):
+        if isinstance(request, requests.ShapesRequest):
             collection = shapes(level_tables(tables, request.level, request.lines_year), request)
             write_text(json.dumps(collection, separators=(",", ":")), output)
             return
@@ -108,32 +97,29 @@ def _as_asked(tables: SourceTables, request: TableRequest, table: pd.DataFrame) 
 
 
 def _table(tables: SourceTables, request: TableRequest, places: Path, study: Path) -> pd.DataFrame:
-    level, lines = request.level, request.lines_year
+    of_level = level_tables(tables, request.level, request.lines_year)
     match request:
         case FrameRequest():
             return _frame(tables, request, places)
-        case ApiFrameRequest():
-            of_level = level_tables(tables, level, lines)
+        case requests.ApiFrameRequest():
             harmonise_acs_areas(of_level, request.year, request.states, places, study)
-            adults = build_frame(places, request.scheme, area=level)
+            adults = build_frame(places, request.scheme, area=request.level)
             adults.attrs["population"] = request.population
             return adults
-        case ContextRequest():
+        case requests.ContextRequest():
             frame = _frame(tables, request.frame, places) if request.shares else None
             return context(tables, request, frame)
-        case ResultsRequest(categories=True):
-            return level_tables(tables, level, lines).results_by_category()
-        case ResultsRequest():
-            return level_tables(tables, level, lines).results()
-        case NeighboursRequest():
-            return level_tables(tables, level, lines).neighbours()
-        case SharesRequest(unit="county"):
-            return MetroTables(tables, request.entry, lines).shares_of_counties()
-        case SharesRequest():
-            table = level_tables(tables, level, lines).zip_shares()
+        case requests.ResultsRequest():
+            return of_level.results_by_category() if request.categories else of_level.results()
+        case requests.NeighboursRequest():
+            return of_level.neighbours()
+        case requests.SharesRequest(unit="county"):
+            return MetroTables(tables, request.entry, of_level.lines).shares_of_counties()
+        case requests.SharesRequest():
+            table = of_level.zip_shares()
             return table.assign(zip=table["zip"].astype(int).astype("str").str.zfill(5))
-        case StrataRequest():
-            return county_strata(tables, request.year, lines, request.scheme)
+        case requests.StrataRequest():
+            return county_strata(tables, request.year, of_level.lines, request.scheme)
     raise TypeError(f"Nothing builds a {type(request).__name__}")
 
 
