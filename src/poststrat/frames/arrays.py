@@ -33,6 +33,12 @@ def shares(counts: Floats, axis: int | tuple[int, ...]) -> Floats:
     return result
 
 
+def weighted_means(values: pd.DataFrame, weights: pd.Series, groups: pd.Series) -> pd.DataFrame:
+    """Average each column within groups, over the rows that have a value."""
+    sums, whole = (x.mul(weights, axis=0).groupby(groups).sum() for x in (values, values.notna()))
+    return sums / whole
+
+
 def along(values: Floats, *axes: int) -> Floats:
     """Lay values along some of the four axes, with length 1 on the others."""
     return np.expand_dims(values, tuple(axis for axis in range(4) if axis not in axes))

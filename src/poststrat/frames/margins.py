@@ -90,10 +90,9 @@ def _checked(table: pd.DataFrame, area: str, what: str) -> AreaMargin:
     levels = named_levels(table, what)
     variety = levels.groupby(area).nunique().max()
     variables = sorted(variety.index[variety > 1])
-    table = table.assign(n=values).reset_index(drop=True)
-    refuse(table, levels.duplicated(), [area, *variables], f"The {what} has two rows for one cell")
-    refuse_misspelt_levels(levels[[area, *variables]], [area], what)
-    return AreaMargin(what, table, variables, value == "n")
+    refuse(levels, levels.duplicated(), [area, *variables], f"The {what} has two rows for one cell")
+    refuse_misspelt_levels(levels[[area, *variables]].reset_index(drop=True), [area], what)
+    return AreaMargin(what, table.assign(n=values).reset_index(drop=True), variables, value == "n")
 
 
 def area_sizes(

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from poststrat.core.columns import factor, relabelled, require
+from poststrat.core.columns import relabelled, require
 from poststrat.core.counts import ratio_columns, with_ratios
 from poststrat.core.errors import ConfigError, listing
 from poststrat.core.levels import level_key, state_named, state_of_county, state_of_district
@@ -18,6 +18,7 @@ from poststrat.frames.checks import empty_cells
 from poststrat.frames.counted import counted
 from poststrat.frames.double_counting import FRAME_LABELS, refuse_double_counting
 from poststrat.frames.refusals import one_region_each, refuse, spelled_once
+from poststrat.frames.survey_levels import named_levels
 from poststrat.io.options import Reading
 from poststrat.io.reading import read_labelled
 from poststrat.io.request import Contents, plain
@@ -205,9 +206,7 @@ def _read(
 
 
 def _texts(table: pd.DataFrame, column: str, what: str) -> "pd.Series[str]":
-    coded = factor(table, column, what)
-    texts = pd.array([label.strip() for label in coded.labels], "str").take(coded.codes)
-    return pd.Series(texts, table.index, name=column)
+    return named_levels(table[[column]], what)[column].str.strip()
 
 
 def _matched(values: pd.Series, labels: Levels, path: str | Path) -> pd.Series:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from poststrat.core.columns import amounts, factor, require
+from poststrat.core.columns import amounts, require
 from poststrat.core.errors import DataError, listing
 from poststrat.core.vocabulary import demographic_levels
 from poststrat.frames.double_counting import margins_of_error, refuse_double_counting
@@ -16,6 +16,7 @@ from poststrat.frames.place_table import (
 )
 from poststrat.frames.refusals import one_region_each, refuse, spelled_once
 from poststrat.frames.sql_files import query
+from poststrat.frames.survey_levels import named_levels
 from poststrat.io.reading import read_table
 
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -96,8 +97,7 @@ def _checked(table: pd.DataFrame, path: str | Path) -> pd.DataFrame:
             fraction = table[column] % 1 != 0
             refuse(table, fraction, [column], f"In {path}, counts of people must be whole numbers")
             continue
-        coded = factor(table, column, what)
-        table[column] = pd.array(coded.labels, dtype="str").take(coded.codes)
+        table[column] = named_levels(table[[column]], what)[column]
         lowered, where = table[column].str.lower(), f"In {path}, the column {column!r}"
         if column in ("urban", "urbanized"):
             refuse(table, ~lowered.isin(_FLAGS), [column], f"{where} takes {listing(_FLAGS)}")

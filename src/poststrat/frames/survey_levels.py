@@ -23,10 +23,10 @@ def survey_codes(survey: pd.DataFrame, name: str, levels: list[str]) -> tuple[In
 
 
 def named_levels(table: pd.DataFrame, what: str) -> pd.DataFrame:
-    """Return each row's levels by their names, in a table with a new index."""
+    """Return each row's levels by their names."""
     coded = {name: factor(table, name, what) for name in table.columns}
     names = {name: pd.array(x.labels, "str").take(x.codes) for name, x in coded.items()}
-    return pd.DataFrame(names, pd.RangeIndex(len(table)))
+    return pd.DataFrame(names, table.index)
 
 
 def holds_levels(column: pd.Series) -> bool:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from poststrat.frames.arrays import positions
+from poststrat.frames.arrays import positions, weighted_means
 from poststrat.frames.raking import Margin, rake_towards
 from poststrat.frames.us.codes import county_pieces
 from poststrat.frames.us.plane import projected
@@ -80,9 +80,8 @@ def zip_margins(sources: TidyTables, pieces: pd.DataFrame, level: str) -> dict[s
 
     def means(values: pd.DataFrame, counted: pd.Series) -> pd.DataFrame:
         own = values.reindex(pieces["zip"]).set_axis(pieces.index)
-        weights = own.notna().mul(pieces["adults"] * pieces["zip"].map(counted), axis=0)
-        sums = [x.groupby(pieces[level]).sum() for x in (own * weights, weights)]
-        return (sums[0] / sums[1]).reset_index()
+        weights = pieces["adults"] * pieces["zip"].map(counted)
+        return weighted_means(own, weights, pieces[level]).reset_index()
 
     older = 1 - ages["from_18"]
     return {

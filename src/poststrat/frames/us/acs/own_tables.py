@@ -87,13 +87,17 @@ def _or_else(counts: Floats, otherwise: Floats) -> Floats:
     return np.where(np.isnan(counts), otherwise, counts)
 
 
+def _with_contrasts(areas: AreaIndex, given: Floats, implied: Floats) -> Floats:
+    """Give areas the contrasts of their own table, and keep their sizes and their states' sums."""
+    counts = shares(_or_else(given, implied), 1) * implied.sum(1, keepdims=True)
+    return reconciled(areas, counts, areas.by_state(implied))
+
+
 def _with_races(areas: AreaIndex, table: pd.DataFrame, seed: Floats) -> Floats:
     is_long = "race" in table
     races = areas.array(table, "adults", race=GROUPS) if is_long else areas.columns(table, GROUPS)
     # Some tables count all ages. A state's share of children in each race is taken out here.
-    implied = seed.sum((SEX, AGE))
-    races = shares(_or_else(races, implied), 1) * implied.sum(1, keepdims=True)
-    races = reconciled(areas, races, areas.by_state(implied))
+    races = _with_contrasts(areas, races, seed.sum((SEX, AGE)))
     return rake_towards(seed, [Margin(along(races, 0, RACE))], rounds=1)
 
 
@@ -102,9 +106,7 @@ def _with_age_shares(areas: AreaIndex, table: pd.DataFrame, seed: Floats) -> Flo
     youngest = sorted(int(str(name).removeprefix("from_")) for name in table.filter(regex="^from_"))
     bands = {AGE: band_of(youngest)}
     implied = sum_bands(seed.sum((RACE, SEX), keepdims=True), AGE, bands[AGE])[:, 0, 0]
-    given = areas.columns(table, [f"from_{age}" for age in youngest])
-    ages = shares(_or_else(given, implied), 1) * implied.sum(1, keepdims=True)
-    ages = reconciled(areas, ages, areas.by_state(implied))
+    ages = _with_contrasts(areas, areas.columns(table, [f"from_{x}" for x in youngest]), implied)
     return rake_towards(seed, [Margin(along(ages, 0, AGE), bands=bands), margin_of(seed, RACE)])
 
 

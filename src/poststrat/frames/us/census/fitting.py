@@ -134,8 +134,7 @@ def _overlap(cell: Cell, fine: Cell) -> bool:
 
 
 def _numbered(keys: list[object]) -> Ints:
-    numbers: dict[object, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.intp)
+    return np.asarray(pd.Series(keys, dtype=object).factorize()[0], np.intp)
 
 
 def fit_people(seed: Floats, steps: list[TableMargin], population: pd.Series) -> Floats:

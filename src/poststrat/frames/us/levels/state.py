@@ -4,6 +4,7 @@ import pandas as pd
 import shapely
 
 from poststrat.core.vocabulary import us_states
+from poststrat.frames.arrays import weighted_means
 from poststrat.frames.us.cells import ALL_STATES, STATES, AreaIndex, People
 from poststrat.frames.us.elections import (
     election_before,
@@ -56,9 +57,12 @@ class StateTables(LevelTables):
         series = sources["state_covariates"].query("year <= @year").sort_values("year")
         own = own.join(series.groupby("state")[["relig", "rural"]].last())
         cities = sources["city_populations"].dropna(subset=["lat", "lon"])
-        own = own.join(_means(cities, ["lat", "lon"], "population_2000"))
+        own = own.join(
+            weighted_means(cities[["lat", "lon"]], cities["population_2000"], cities["state"])
+        )
         if religion:
-            own = own.join(_means(sources["county_religion"], ["evangelical"], "people"))
+            faith = sources["county_religion"]
+            own = own.join(weighted_means(faith[["evangelical"]], faith["people"], faith["state"]))
 
         # A state that is new, or had no contest, has the nation's vote and any lean of its own.
         filled = own.fillna({"dem_lean": 0})
@@ -66,8 +70,3 @@ class StateTables(LevelTables):
         filled["dem_vote"] = own["dem_vote"].fillna(nation + filled["dem_lean"])
         filled["rep_vote"] = own["rep_vote"].fillna(1 - filled["dem_vote"])
         return own, filled
-
-
-def _means(table: pd.DataFrame, columns: list[str], weight: str) -> pd.DataFrame:
-    sums = table[columns].mul(table[weight], axis=0).groupby(table["state"]).sum()
-    return sums.div(table.groupby("state")[weight].sum(), axis=0)
