@@ -2,7 +2,7 @@ from snakemake.utils import min_version
 
 min_version("9.27")
 
-from poststrat.analysis.planning.frames import keyed_places
+from poststrat.analysis.planning.frame_jobs import keyed_places
 from poststrat.analysis.jobs import Job
 from poststrat.layout import WORKFLOW_DIR
 from poststrat.pipeline.resources import needs

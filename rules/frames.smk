@@ -1,11 +1,5 @@
-from poststrat.analysis.planning.frames import (
-    FRAME,
-    OWN_FRAME,
-    PLACES,
-    all_frames,
-    own_frames,
-    plain_places,
-)
+from poststrat.analysis.planning.frame_jobs import all_frames, own_frames, plain_places
+from poststrat.analysis.planning.frames import FRAME, OWN_FRAME, PLACES
 from poststrat.frames.us.assumptions import SOURCES as FRAME_SOURCES
 from poststrat.layout import SOURCES
 

@@ -12,6 +12,7 @@ from scipy.special import expit
 
 from poststrat import PoststratError, extend_frame
 from poststrat.analysis.folder import open_folder
+from poststrat.analysis.planning.notes import notes_on
 from poststrat.analysis.running.findings import gather
 from poststrat.analysis.running.run import Analysis
 from poststrat.cli import main
@@ -130,7 +131,7 @@ def test_a_covariate_may_describe_an_enclosing_level(wards):
 def test_a_column_that_a_clean_poll_lacks_is_told():
     configure(frame=None, area="state", region=None)
     change_poll(lambda poll: poll.assign(state="GA", wt=2))
-    (note,) = open_folder(WorkflowConfig).plan("mine").notes
+    (note,) = notes_on(open_folder(WorkflowConfig).plan("mine"))
     assert "no column 'race', 'age', 'educ', 'weight'" in note
 
 

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from poststrat import ConfigError, load_results
 from poststrat.analysis.folder import open_folder
-from poststrat.analysis.planning.public_coverage import ELECTION_YEARS
+from poststrat.analysis.planning.public_tables import ELECTION_YEARS
 from poststrat.cli import main
 from poststrat.studies.config import WorkflowConfig
 

@@ -3,6 +3,7 @@
 import pytest
 
 from poststrat.analysis.folder import open_folder
+from poststrat.analysis.planning.specs import specs_of
 from poststrat.core.errors import ConfigError
 from poststrat.estimators.context.request import OpinionRequest
 from poststrat.studies.config import WorkflowConfig
@@ -17,7 +18,7 @@ def planned(question, **settings):
     """The plan, and the specs of one question."""
     analysis = {"survey": "nationscape_2020", "methods": ["auto", "mrp"]} | settings
     folder = open_folder(WorkflowConfig, {"estimates": {"mine": analysis}})
-    return folder.plan("mine"), folder.plan("mine").specs(question, folder.config)
+    return folder.plan("mine"), specs_of(folder.plan("mine"), question, folder.config)
 
 
 @pytest.mark.parametrize(

@@ -11,10 +11,10 @@ from typing import Any
 
 from poststrat.analysis.config import OWN_CONFIG, Config
 from poststrat.analysis.jobs import Job
-from poststrat.analysis.planning.frames import PLACES, FrameChoice, has_places
-from poststrat.analysis.planning.plan import Plan, file_of, plan_analysis
-from poststrat.analysis.planning.public_coverage import source_gaps
-from poststrat.analysis.planning.public_tables import building, path_of
+from poststrat.analysis.planning.frame_jobs import has_places, require_source
+from poststrat.analysis.planning.frames import PLACES, FrameChoice
+from poststrat.analysis.planning.plan import Plan, plan_analysis
+from poststrat.analysis.planning.public_tables import building, file_of, path_of, refusal
 from poststrat.analysis.planning.shortfalls import shortfalls
 from poststrat.core.errors import ConfigError, listing
 from poststrat.core.strata import load_schemes
@@ -193,14 +193,15 @@ class Folder:
             snapshot=self.config.analysis_snapshot(name),
         )
 
-    def mistakes(self, name: str) -> Iterator[str]:
-        """Yield what an analysis asks for that its recipes, methods or census cannot give."""
+    def mistakes(self, name: str) -> list[str]:
+        """List what an analysis asks for that its recipes, methods or census cannot give."""
         return shortfalls(self.plan(name), self.config, self.config.frames)
 
     def unsupported_frames(self) -> Iterator[str]:
         for source, wanted in self.config.frames.items():
             for year, scheme in product(wanted.years, wanted.schemes):
-                yield from (f"frames.{source}: {x}" for x in source_gaps(source, year, scheme))
+                if gap := refusal(require_source, self.config.frames, source, year, scheme):
+                    yield f"frames.{source}: {gap}"
 
 
 def open_folder(
@@ -222,7 +223,7 @@ def open_folder(
     problems = list(folder.unsupported_frames())
     for name in folder.config.estimates:
         try:
-            found = list(folder.mistakes(name))
+            found = folder.mistakes(name)
         except ConfigError as error:
             found = [str(error)]
         problems += [f"estimates.{name}: {problem}" for problem in found]

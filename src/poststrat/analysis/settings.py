@@ -244,11 +244,18 @@ class Estimation(SharedOptions):
     def draws_format(self) -> str:
         return self.keep_draws if isinstance(self.keep_draws, str) else "parquet"
 
+    @property
+    def grouped_by(self) -> set[str]:
+        return {name for by in self.by for name in by}
+
+    @property
+    def known_questions(self) -> list[str]:
+        return [self.known.question] if self.known else []
+
     def questions_read(self, *asked: str) -> list[str]:
         """List the only questions that the fits of those `asked` read."""
         recalled = self.recalled if self.history.keys() & asked else None
-        others = [self.known.question if self.known else None, recalled, *self.extend]
-        others += [self.turnout, *(self.party or [])]
+        others = [*self.known_questions, recalled, *self.extend, self.turnout, *(self.party or [])]
         items = (x for name in asked for x in self.scales.get(name, [name]))
         return list(dict.fromkeys([*items, *filter(None, others)]))
 

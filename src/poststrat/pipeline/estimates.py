@@ -12,7 +12,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from poststrat.analysis.planning.plan import file_of, plan_analysis
+from poststrat.analysis.planning.plan import plan_analysis
+from poststrat.analysis.planning.public_tables import file_of
+from poststrat.analysis.planning.specs import specs_of
 from poststrat.analysis.running.findings import gather
 from poststrat.analysis.running.questions import draws_file
 from poststrat.analysis.running.run import Analysis
@@ -84,7 +86,7 @@ def estimate(
     ]
     draws_in = page.parent / "draws" if settings.keep_draws else None
     for question in plan.questions:
-        specs = [spec.model_dump(mode="json") for spec in plan.specs(question, sampling).values()]
+        specs = [x.model_dump(mode="json") for x in specs_of(plan, question, sampling).values()]
         own = [specs, plan.recoding(question)]
         parts = product(settings.methods, plan.groupings)
         draws = [

@@ -11,7 +11,7 @@ import pandas as pd
 
 from poststrat.analysis.checking.frames import plain_frame, public_stand_in
 from poststrat.analysis.folder import Folder
-from poststrat.analysis.planning.plan import Table, file_of
+from poststrat.analysis.planning.public_tables import Table, file_of
 from poststrat.analysis.running.run import Analysis, Result
 from poststrat.analysis.tables import inputs
 from poststrat.core.columns import levels_present, require
@@ -20,7 +20,7 @@ from poststrat.core.levels import respelled
 from poststrat.estimators.methods.catalogue import DIRECT
 from poststrat.estimators.methods.dispatch import lay_out
 from poststrat.estimators.problem.unsampled import unsampled_note
-from poststrat.estimators.spec import Spec
+from poststrat.estimators.spec import TABLES, Spec
 from poststrat.frames.us.registry import us_level
 from poststrat.layout import SOURCES
 from poststrat.multilevel.prediction.cells import require_levels
@@ -52,7 +52,7 @@ class Rehearsal(Analysis):
         """Check an analysis. `ready` has some surveys already, as their own recipes read them."""
         self._folder, self._found, self._ready = folder, found, ready
         self._where, self._is_real = f"estimates.{name}: ", True
-        plan, self._mistakes = folder.plan(name), list(folder.mistakes(name))
+        plan, self._mistakes = folder.plan(name), folder.mistakes(name)
         absences = {x: folder.absence(x) for x in plan.paths}
         raw = {x: folder.raw_files(x) for x, absence in absences.items() if not absence}
         for problem in filter(None, [*self._mistakes, *absences.values()]):
@@ -132,14 +132,14 @@ class Rehearsal(Analysis):
         if self._can_pose and self._is_real:
             self._step(super()._rake)
 
-    def _specs(self, question: str, tables: dict[str, Any]) -> dict[str, Spec]:
-        changes = tables if self._areas.names else dict.fromkeys(tables)
+    def specs(self, question: str) -> dict[str, Spec]:
+        """Leave out of the specs whatever rests on a table that could not be read."""
+        changes: dict[str, Any] = {} if self._areas.names else dict.fromkeys(TABLES)
         if not set(self.plan.context) <= set(self.frame):
             # Terms and priors may name the covariates.
             changes |= {"context": [], "terms": [], "priors": {}}
-        if changes.get("history") is None:
-            changes["recalled"] = []
-        return super()._specs(question, changes)
+        specs = {method: x.changed(**changes) for method, x in super().specs(question).items()}
+        return {x: y.changed(recalled=[]) if y.history is None else y for x, y in specs.items()}
 
     def _check(self, name: str) -> None:
         if not self._can_pose:

@@ -6,8 +6,10 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
+from poststrat.analysis.planning.frame_jobs import plain_places
 from poststrat.analysis.planning.frames import FrameSets
-from poststrat.analysis.planning.plan import Plan, file_of
+from poststrat.analysis.planning.plan import Plan
+from poststrat.analysis.planning.public_tables import file_of
 from poststrat.core.strata import load_schemes
 from poststrat.core.vocabulary import shipped_levels, us_states
 from poststrat.frames.build import build_frame
@@ -21,18 +23,12 @@ from poststrat.surveys.recoded import Recoded
 def plain_frame(plan: Plan, sources: FrameSets) -> pd.DataFrame | None:
     """Return the frame from a user's plain tables as they are now, if those are its source."""
     source = plan.settings.frame.source
-    if not ((plain := sources.get(source)) and plain.areas and plain.places):
+    if not (source in sources and sources[source].areas):
         return None
+    job = plain_places(sources, source, sources[source].years[0])
     with TemporaryDirectory() as folder:
         places = Path(folder, "places.parquet")
-        harmonise_plain_tables(
-            plain.areas,
-            plain.places,
-            places,
-            source=source,
-            year=plan.years[0],
-            listed_from=plain.listed_from,
-        )
+        harmonise_plain_tables(**job.inputs, **job.arguments, output=places)
         return build_frame(places, plan.scheme or "none")
 
 

@@ -9,9 +9,9 @@ from typing import Any
 from poststrat.analysis.checking.analysis import Faults, Recodings, Rehearsal
 from poststrat.analysis.config import CONFIG_FILE, Config
 from poststrat.analysis.folder import Folder
+from poststrat.analysis.planning.public_tables import refusal
 from poststrat.analysis.settings import Estimation
-from poststrat.core.errors import ConfigError
-from poststrat.core.settings import validate
+from poststrat.core.settings import merge, validate
 from poststrat.layout import OWN_FOLDERS
 from poststrat.surveys.account import account_notes
 from poststrat.surveys.catalogue import OWN_RECIPES
@@ -57,12 +57,6 @@ def _usable_part(model: type[Config], found: Faults) -> Config:
             known = {key: entry[key] for key in entry.keys() & Estimation.model_fields}
             parts.append({"estimates": {name: known}})
     for part in parts:
-        trial = usable | part
-        if "estimates" in part:
-            trial["estimates"] = usable.get("estimates", {}) | part["estimates"]
-        try:
-            validate(model, trial, "")
-        except ConfigError:
-            continue
-        usable = trial
+        if not refusal(validate, model, trial := merge(usable, part), ""):
+            usable = trial
     return validate(model, usable, CONFIG_FILE)

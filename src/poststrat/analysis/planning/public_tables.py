@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable
 from hashlib import sha256
+from pathlib import Path
 
 from poststrat.analysis.jobs import Job
 from poststrat.analysis.planning.frames import FRAME
+from poststrat.core.errors import ConfigError
 from poststrat.core.strata import load_schemes
 from poststrat.core.vocabulary import demographic_levels
 from poststrat.estimators.context.request import OpinionRequest
@@ -16,6 +18,23 @@ from poststrat.surveys.catalogue import meaning
 from poststrat.surveys.inheritance import SHIPPED_DIR
 
 AREA_TABLE = "resources/areas/{name}"
+# The pinned file has these years, as a test confirms.
+ELECTION_YEARS = range(1856, 2025, 4)
+
+Table = TableRequest | Path  # a public table, or a user's file
+
+
+def refusal(check: Callable[..., object], *arguments: object) -> str:
+    """Return the reason for which a check refuses its settings, or "" if it passes them."""
+    try:
+        check(*arguments)
+    except ConfigError as error:
+        return str(error)
+    return ""
+
+
+def file_of(table: Table) -> Path:
+    return table if isinstance(table, Path) else Path(path_of(table))
 
 
 def path_of(request: TableRequest) -> str:

@@ -13,6 +13,7 @@ from poststrat.frames.us.requests import (
     FIRST_FOUR_RACE_YEAR,
     GROUPS_LEVEL,
     LAST_CONTEXT_YEAR,
+    LAST_YEAR,
     ApiFrameRequest,
     FrameRequest,
     TableRequest,
@@ -53,11 +54,26 @@ class Scope:
         return TableRequest.of(year=self.year, states=self.settings.states).states
 
     @property
-    def public_areas(self) -> dict[str, Any]:
+    def _areas(self) -> dict[str, Any]:
         """These choices give the analysis's areas to a request for a public table."""
         groups = self.settings.county_groups
         own = {"groups": groups, "named": self.area} if groups else {}
         return {"level": self.level, "states": self.settings.states, **own}
+
+    @property
+    def on_lines(self) -> dict[str, Any]:
+        """These choices ask for a table that is of the lines alone, such as a map."""
+        return self._areas | {"year": self.lines or LAST_YEAR}
+
+    def areas_in(self, year: int) -> dict[str, Any]:
+        """Return a request's year and areas, without the lines if they are the year's own."""
+        is_own = not self.lines or self.lines == year
+        if self.lines and (level := us_level(self.level)).first_year <= year <= LAST_CONTEXT_YEAR:
+            is_known = level.usual_lines(self.lines) == self.lines
+            is_keyed = self.settings.frame.source == "census_api" and not level.codes
+            if is_known and not is_keyed:
+                is_own = is_own or not level.differing_states(level.usual_lines(year), self.lines)
+        return {"year": year, **self._areas, "lines": None if is_own else self.lines}
 
     @property
     def enclosing(self) -> list[str]:
@@ -77,7 +93,7 @@ class Scope:
     def questions(self) -> list[str]:
         """The questions end with any scales, which may be all that a clean poll is asked for."""
         settings = self.settings
-        apart = [*settings.extend, settings.turnout, *filter(self._is_grouped_by, self.party)]
+        apart = [*settings.extend, settings.turnout, *settings.grouped_by & {*self.party}]
         is_clean = any(isinstance(x, CleanPoll) for x in self.paths.values())
         usual = [] if is_clean else [x for x in self.wordings if x not in apart]
         return list(dict.fromkeys([*(settings.questions or usual), *settings.scales]))
@@ -93,26 +109,9 @@ class Scope:
             names = [] if len(named) > 1 else list(named.pop()[:1])
         return [x for x in names if x not in [*self.demographics, *self.settings.extend]]
 
-    def party_for(self, question: str, kind: str) -> list[str]:
-        """Return the party question of one question's fit by one kind of method."""
-        if any(map(self._is_grouped_by, self.party)):
-            return self.party
-        # Party cannot inform a question that is read from the same answers.
-        known = [self.settings.known.question] if self.settings.known else []
-        asked = self.settings.scales.get(question, [question])
-        taken = {block.variable for x in (*asked, *known) for block in self.blocks(x)}
-        is_wanted = self.settings.party is not None or kind == "auto"
-        return [x for x in self.party if is_wanted and taken.isdisjoint(self._variables(x))]
-
     def questions_read(self, question: str) -> list[str]:
         """List the only questions that one question's fits read."""
         return list(dict.fromkeys([*self.settings.questions_read(question), *self.party]))
-
-    def _variables(self, question: str) -> list[str]:
-        return [block.variable for block in self.blocks(question)]
-
-    def _is_grouped_by(self, name: str) -> bool:
-        return any(name in by for by in self.settings.by)
 
     @property
     def wordings(self) -> dict[str, str]:
@@ -198,6 +197,27 @@ class Scope:
             return "county"
         return "zip" if self.in_us and recipe.zip else None
 
+    def shares_clusters(self, survey: str) -> bool:
+        return any(survey in group for group in self.settings.shared_clusters)
+
+    @property
+    def groupings(self) -> list[list[str]]:
+        """The groupings start with the areas, and none of them has the time."""
+        settings = self.settings
+        asked = [
+            [x for x in by if x not in (settings.time, settings.treatment)]
+            for by in [[self.area], *settings.by, []]
+        ]
+        # A subgroup's areas are shown beside the same subgroup of the nation.
+        national = [[x for x in by if x != self.area] for by in asked]
+        asked += [by for by in national if set(by) not in map(set, asked)]
+        asked += [[*by, settings.treatment] for by in asked if settings.treatment]
+        return list({frozenset(by): by for by in asked}.values())
+
+    @property
+    def has_strata(self) -> bool:
+        return bool(self.scheme) or all(recipe.stratum for recipe in self.recipes.values())
+
     def frame_year(self, year: int) -> int:
         """Return the year of the frame that serves for a given year."""
         if chosen := self.settings.frame.year:
@@ -215,7 +235,7 @@ class Scope:
         if choice.files or not (choice.source == "public" or is_keyed):
             return None
         return (ApiFrameRequest if is_keyed else FrameRequest).of(
-            **self._areas_in(year),
+            **self.areas_in(year),
             population=self.population,
             scheme=self.scheme or "none",
             income="income" in self.demographics,
@@ -245,16 +265,6 @@ class Scope:
         is_recent = self.frame_year(self.years[0]) >= FIRST_FOUR_RACE_YEAR
         is_public = self.settings.frame.source == "public" and self.area in us_levels()
         return is_recent and is_public and us_level(self.area).income
-
-    def _areas_in(self, year: int) -> dict[str, Any]:
-        """Return a request's year and areas, without the lines if they are the year's own."""
-        is_own = not self.lines or self.lines == year
-        if self.lines and (level := us_level(self.level)).first_year <= year <= LAST_CONTEXT_YEAR:
-            is_known = level.usual_lines(self.lines) == self.lines
-            is_keyed = self.settings.frame.source == "census_api" and not level.codes
-            if is_known and not is_keyed:
-                is_own = is_own or not level.differing_states(level.usual_lines(year), self.lines)
-        return {"year": year, **self.public_areas, "lines": None if is_own else self.lines}
 
     def _frame_file(self, year: int) -> str:
         choice = self.settings.frame

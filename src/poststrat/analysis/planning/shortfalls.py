@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from itertools import product
 
-from poststrat.analysis.planning.frames import BUILT_IN, FrameSets
+from poststrat.analysis.planning.frame_jobs import require_source
+from poststrat.analysis.planning.frames import FrameSets
 from poststrat.analysis.planning.plan import Plan
-from poststrat.analysis.planning.public_coverage import ELECTION_YEARS, gaps, source_gaps
+from poststrat.analysis.planning.public_tables import ELECTION_YEARS, refusal
+from poststrat.analysis.planning.specs import abstention_in, recalled_for, spec_of
 from poststrat.analysis.sampling import Sampling
 from poststrat.analysis.settings import BORDERS, ELECTIONS, OUTLINES
 from poststrat.core.errors import ConfigError, listing
@@ -16,26 +18,21 @@ from poststrat.frames.us.registry import us_levels
 from poststrat.frames.us.requests import FIRST_FOUR_RACE_YEAR, ContextRequest
 
 
-def shortfalls(plan: Plan, sampling: Sampling, sources: FrameSets) -> Iterator[str]:
-    yield from _of_questions(plan)
-    yield from _of_recipes(plan)
-    yield from dict.fromkeys(_of_methods(plan, sampling))
-    if faults := list(_of_areas(plan)):
-        yield from faults
-        return
+def shortfalls(plan: Plan, sampling: Sampling, sources: FrameSets) -> list[str]:
+    found = [*_of_questions(plan), *_of_recipes(plan), *_of_methods(plan, sampling)]
     try:
-        yield from dict.fromkeys([*_of_frame(plan, sources), *_of_tables(plan)])
+        found += [*_of_areas(plan)] or [*_of_frame(plan, sources), *_of_tables(plan)]
     except ConfigError as error:
-        yield str(error)
+        found.append(str(error))
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def _of_questions(plan: Plan) -> Iterator[str]:
     settings, recipes = plan.settings, plan.recipes.values()
-    known = [settings.known.question] if settings.known else []
     items = [x for of_scale in settings.scales.values() for x in of_scale]
     for scale in filter(plan.blocks, settings.scales):
         yield f"The scale {scale!r} has the name of a question. Give it another."
-    named = [*plan.questions, *settings.history, *settings.standing, *known]
+    named = [*plan.questions, *settings.history, *settings.standing, *settings.known_questions]
     asked = [x for x in named if x not in settings.scales]
     for question in dict.fromkeys([*asked, *items]):
         blocks = plan.blocks(question)
@@ -57,7 +54,7 @@ def _of_questions(plan: Plan) -> Iterator[str]:
         blocks = plan.blocks(name)
         if len(blocks) < len(recipes) or any(block.is_numeric for block in blocks):
             yield f"recalled needs {name!r} to be a binary or categorical question of every recipe."
-        elif settings.history and not any(map(plan.recalled_for, settings.history)):
+        elif settings.history and not any(recalled_for(plan, x) for x in settings.history):
             yield (
                 f"recalled needs {name!r} to be of the same kind as a question with a history: "
                 "both binary questions, or both with categories."
@@ -67,13 +64,13 @@ def _of_questions(plan: Plan) -> Iterator[str]:
     for name in filter(None, [settings.turnout]):
         if len(plan.blocks(name)) < len(recipes) or plan.has_categories(name):
             yield f"turnout needs {name!r} to be a yes/no question or a chance, in every recipe."
-    if settings.abstention and not any(map(plan.abstention_in, plan.questions)):
+    if settings.abstention and not any(abstention_in(plan, x) for x in plan.questions):
         answers = {x for name in plan.questions for y in plan.blocks(name) for x in y.answers}
         yield f"abstention must name one of the answers, which are {listing(sorted(answers), 20)}."
     for name in plan.party:
         if len(plan.blocks(name)) < len(recipes):
             yield f"party needs {name!r} to be a question of every recipe."
-        elif name in plan.questions and any(name in by for by in settings.by):
+        elif name in plan.questions and name in settings.grouped_by:
             yield f"{name!r} is in by, so it cannot also be estimated."
     if settings.time and settings.extend:
         yield f"extend cannot go with time. {EXTENDED.reason}"
@@ -119,10 +116,10 @@ def _of_methods(plan: Plan, sampling: Sampling) -> Iterator[str]:
     """Yield the mistakes in methods and groupings. The rules about options are the spec's own."""
     settings = plan.settings
     # Under the scheme "none" a stratum is its whole area, which every method can estimate.
-    by_stratum = plan.scheme != "none" and any("stratum" in by for by in settings.by)
+    by_stratum = plan.scheme != "none" and "stratum" in settings.grouped_by
     for question, method in product(plan.questions, settings.methods):
         try:
-            spec = plan.spec(question, method, sampling)
+            spec = spec_of(plan, question, method, sampling)
         except ConfigError as error:
             yield str(error)
             continue
@@ -141,7 +138,7 @@ def _of_methods(plan: Plan, sampling: Sampling) -> Iterator[str]:
     if unknown := sorted({x for margin in settings.rake for x in margin.split(":")} - set(allowed)):
         yield f"rake names {listing(unknown)}; choose from {listing(allowed)}."
     allowed += filter(None, [settings.time, settings.treatment])
-    if unknown := sorted({name for group in settings.by for name in group} - set(allowed)):
+    if unknown := sorted(settings.grouped_by - set(allowed)):
         yield f"by names {listing(unknown)}; choose from {listing(allowed)}."
 
 
@@ -189,22 +186,14 @@ def _of_frame(plan: Plan, sources: FrameSets) -> Iterator[str]:
             f"Frames have another set of races before {FIRST_FOUR_RACE_YEAR} than after. Leave "
             "out race, keep to one side of that year, or give the frame one year."
         )
-    plain = {name: x.years for name, x in sources.items() if x.areas}
     for year in years:
-        if plan.frame_request(year):
-            continue
-        if source in BUILT_IN:
-            yield from source_gaps(source, year, plan.scheme or "none")
-        elif source not in plain:
-            yield f"There is no source {source!r}, only {listing([*BUILT_IN, *plain])}."
-        elif year not in plain[source]:
-            yield f"The source {source!r} is of {plain[source][0]}, not {year}."
+        if not plan.frame_request(year):
+            yield refusal(require_source, sources, source, year, plan.scheme or "none")
 
 
 def _of_tables(plan: Plan) -> Iterator[str]:
     settings = plan.settings
-    for request in plan.requests:
-        yield from gaps(request)
+    yield from (refusal(request.sources) for request in plan.requests)
     for each in (x for of_year in plan.covariates.values() for x in of_year):
         if isinstance(each.table, ContextRequest):
             offered = each.table.model_copy(update={"shares": True}).columns()

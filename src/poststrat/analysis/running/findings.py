@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from poststrat.analysis.planning.notes import synthetic_inputs
 from poststrat.analysis.planning.plan import Plan
 from poststrat.analysis.running.cuts import cuts
 from poststrat.analysis.running.run import Analysis
@@ -148,7 +149,7 @@ def gather(analysis: Analysis, fits: Sequence[pd.DataFrame]) -> tuple[About, pd.
         Atlas.of(analysis.geography),
         analysis.sampling.draws,
         plan.settings.time,
-        plan.synthetic,
+        synthetic_inputs(plan),
         analysis.notes,
         sorted({sources[x].citation for each in plan.recipes.values() for x in each.sources}),
         plan.settings.treatment,

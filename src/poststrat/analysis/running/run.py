@@ -9,18 +9,21 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from poststrat.analysis.planning.plan import Plan, Table
+from poststrat.analysis.planning.notes import notes_on, unused_settings
+from poststrat.analysis.planning.plan import Plan
+from poststrat.analysis.planning.public_tables import Table
+from poststrat.analysis.planning.specs import specs_of
 from poststrat.analysis.running.questions import Question, side_by_side
 from poststrat.analysis.running.regressions import AreaRegressions
 from poststrat.analysis.sampling import Sampling
 from poststrat.analysis.tables import inputs
 from poststrat.analysis.tables.area_results import read_for_spec, read_seats
-from poststrat.analysis.tables.context import COORDINATES
+from poststrat.analysis.tables.context import context_in, with_covariates
 from poststrat.analysis.tables.extending import extended
+from poststrat.analysis.tables.maps import with_map
 from poststrat.analysis.tables.placing import in_areas, placed
 from poststrat.analysis.tables.tiles import with_tiles
 from poststrat.analysis.tables.weights import raked
-from poststrat.charts.features import with_points
 from poststrat.core.errors import naming_files
 from poststrat.core.geography import Geography
 from poststrat.core.parallel import in_processes
@@ -52,7 +55,8 @@ class Analysis:
         for name, files in raw.items():
             if recoded := self._step(partial(self._recoded, name, files), *map(Path, files)):
                 self._add_survey(name, *recoded)
-        self.notes[:0] = plan.notes + (self._step(partial(plan.unused, sampling)) or [])
+        unused = self._step(partial(unused_settings, plan, sampling))
+        self.notes[:0] = [*notes_on(plan), *(unused or [])]
         self._areas = Geography(pd.DataFrame({plan.area: []}))  # as far as they are known
         if frames := self._step(self._frames):
             with naming_files(plan.origins(plan.questions[0])):
@@ -86,17 +90,11 @@ class Analysis:
 
     def _describe_areas(self, frames: inputs.Frames) -> None:
         plan = self.plan
-        covariates = partial(inputs.with_covariates, plan, frames, self.notes.append)
+        covariates = partial(with_covariates, plan, frames, self.notes.append)
         frames = self._step(covariates, *plan.context_tables) or frames
         frame = inputs.stacked(plan, frames, self.surveys)
         self._areas = bare = inputs.geography_of(plan, frame)
-        self.geography = self._step(partial(inputs.with_map, plan, bare), plan.map) or bare
-        if (
-            not self.geography.shapes
-            and self.geography.tiles is None
-            and set(COORDINATES) <= set(frame)
-        ):
-            self.geography = with_points(bare, frame.drop_duplicates(plan.area), "frame")
+        self.geography = self._step(partial(with_map, plan, bare, frame), plan.map) or bare
         self.frame = with_tiles(frame, self.geography)
 
     def _extend(self) -> None:
@@ -125,16 +123,12 @@ class Analysis:
             for name, table in self.plan.spec_tables(question).items()
         }
 
-    def _specs(self, question: str, tables: dict[str, Any]) -> dict[str, Spec]:
-        specs = self.plan.specs(question, self.sampling)
-        context_in = partial(inputs.context_in, self.plan, self.frame)
-        return {
-            method: spec.changed(context=context_in(spec.context)).changed(**tables)
-            for method, spec in specs.items()
-        }
-
     def specs(self, question: str) -> dict[str, Spec]:
-        return self._specs(question, self._spec_tables(question))
+        tables = self._spec_tables(question)
+        return {
+            method: spec.changed(context=context_in(self.plan, self.frame, spec.context), **tables)
+            for method, spec in specs_of(self.plan, question, self.sampling).items()
+        }
 
     def question(self, name: str) -> Question:
         survey = self.pooled([name, *self.plan.questions_read(name)])

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from poststrat.analysis.planning.plan import Plan, file_of
+from poststrat.analysis.planning.plan import Plan
+from poststrat.analysis.planning.public_tables import file_of
 from poststrat.core.columns import numbers
 from poststrat.core.errors import DataError, listing, naming_files
 from poststrat.core.geography import Geography

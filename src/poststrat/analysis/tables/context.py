@@ -1,15 +1,20 @@
 """Area-level covariates and coordinates are added to a frame here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from poststrat.analysis.planning.covariates import OF_STATE, Covariates
+from poststrat.analysis.planning.plan import Plan
+from poststrat.analysis.planning.public_tables import file_of
 from poststrat.analysis.tables.area_results import read_by_area
 from poststrat.core.columns import factor, numbers, require
 from poststrat.core.errors import DataError, listing
 from poststrat.core.levels import spelled_like
+from poststrat.estimators.context.automatic import known_columns
+from poststrat.estimators.spec import ALL_KNOWN, KNOWN
 
 COORDINATES = ["lat", "lon"]
 
@@ -60,3 +65,44 @@ def with_context(
             raise DataError(f"The {what} has no value of {name!r} for {area} {lacking}.")
         added[prefix + name] = values[wanted.codes]
     return frame.assign(**added)
+
+
+def with_covariates(
+    plan: Plan, frames: Mapping[int, pd.DataFrame], tell: Callable[[str], None]
+) -> dict[int, pd.DataFrame]:
+    """Return each frame with the covariates of its year, and tell whose are not their own."""
+    done = {}
+    for year, frame in frames.items():
+        for each in plan.covariates[year]:
+            levels = ["state"] if each.prefix == OF_STATE else [plan.area, *plan.enclosing]
+            about = file_of(each.table), _columns(each), each.year
+            frame = with_context(frame, levels, *about, prefix=each.prefix, lines=plan.lines)
+        require(frame, plan.context, "frame")
+        done[year] = frame
+    for each in plan.covariates[plan.years[-1]]:
+        if not isinstance(each.table, Path):
+            filled = pd.read_parquet(file_of(each.table), columns=[]).attrs.get("filled", {})
+            gaps = {each.prefix + x: filled[x] for x in _columns(each) if x in filled}
+            if gaps and each.prefix == KNOWN:
+                gaps = {"Some of the context": sorted({x for some in gaps.values() for x in some})}
+            for name, areas in gaps.items():
+                tell(
+                    f"{name} is not known for {listing(areas)}. It is taken "
+                    "from the areas around them, so their estimates are rougher than they look."
+                )
+    return done
+
+
+def _columns(covariates: Covariates) -> list[str]:
+    return known_columns(covariates.columns) if covariates.prefix == KNOWN else covariates.columns
+
+
+def context_in(plan: Plan, frame: pd.DataFrame, names: list[str]) -> list[str]:
+    """Spell out `auto`, and leave out any default covariate in which the areas are all alike."""
+    own = [x for x in names if x != ALL_KNOWN]
+    known = [x for x in frame.columns if x.startswith(KNOWN) and x.removeprefix(KNOWN) not in own]
+    return [
+        name
+        for name in [*own, *known * (ALL_KNOWN in names)]
+        if name in (plan.settings.context or []) or (name in frame and frame[name].nunique() > 1)
+    ]

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from poststrat.analysis.planning.plan import Plan, file_of
+from poststrat.analysis.planning.plan import Plan
+from poststrat.analysis.planning.public_tables import file_of
 from poststrat.analysis.settings import TURNOUT, Extension
 from poststrat.analysis.tables.area_results import read_by_area
 from poststrat.core.columns import levels_present

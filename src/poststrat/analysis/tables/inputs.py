@@ -1,22 +1,16 @@
-"""An analysis's polls, frames and tables are put together here, for `check` as for a run."""
+"""An analysis's frames are read, cut to its states and stacked here, for `check` as for a run."""
 
-from collections.abc import Callable, Mapping
-from pathlib import Path
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
-from poststrat.analysis.planning.plan import OF_STATE, Covariates, Plan, file_of
-from poststrat.analysis.tables.context import with_context
-from poststrat.analysis.tables.outlines import outlined
-from poststrat.analysis.tables.tiles import mapped
-from poststrat.core.columns import levels_present, numbers, require
+from poststrat.analysis.planning.plan import Plan
+from poststrat.core.columns import levels_present, numbers
 from poststrat.core.errors import DataError, MissingColumnError, listing
 from poststrat.core.geography import Geography
 from poststrat.core.limits import MOST_CELLS, refuse_over
-from poststrat.estimators.context.automatic import known_columns
 from poststrat.estimators.problem.states import FrameStates
-from poststrat.estimators.spec import ALL_KNOWN, KNOWN
 from poststrat.frames.own import frame_from_files, read_own_frame
 from poststrat.frames.us.lines import require_recorded_lines
 from poststrat.io.dates import as_days, in_periods
@@ -74,45 +68,6 @@ def within_states(
     return kept, {year: whole.frame_in(states) for year, whole in wholes.items()}
 
 
-def with_covariates(plan: Plan, frames: Frames, tell: Callable[[str], None]) -> Frames:
-    """Return each frame with the covariates of its year, and tell whose are not their own."""
-    done = {}
-    for year, frame in frames.items():
-        for each in plan.covariates[year]:
-            levels = ["state"] if each.prefix == OF_STATE else [plan.area, *plan.enclosing]
-            about = file_of(each.table), _columns(each), each.year
-            frame = with_context(frame, levels, *about, prefix=each.prefix, lines=plan.lines)
-        require(frame, plan.context, "frame")
-        done[year] = frame
-    for each in plan.covariates[plan.years[-1]]:
-        if not isinstance(each.table, Path):
-            filled = pd.read_parquet(file_of(each.table), columns=[]).attrs.get("filled", {})
-            gaps = {each.prefix + x: filled[x] for x in _columns(each) if x in filled}
-            if gaps and each.prefix == KNOWN:
-                gaps = {"Some of the context": sorted({x for some in gaps.values() for x in some})}
-            for name, areas in gaps.items():
-                tell(
-                    f"{name} is not known for {listing(areas)}. It is taken "
-                    "from the areas around them, so their estimates are rougher than they look."
-                )
-    return done
-
-
-def _columns(covariates: Covariates) -> list[str]:
-    return known_columns(covariates.columns) if covariates.prefix == KNOWN else covariates.columns
-
-
-def context_in(plan: Plan, frame: pd.DataFrame, names: list[str]) -> list[str]:
-    """Spell out `auto`, and leave out any default covariate in which the areas are all alike."""
-    own = [x for x in names if x != ALL_KNOWN]
-    known = [x for x in frame.columns if x.startswith(KNOWN) and x.removeprefix(KNOWN) not in own]
-    return [
-        name
-        for name in [*own, *known * (ALL_KNOWN in names)]
-        if name in (plan.settings.context or []) or (name in frame and frame[name].nunique() > 1)
-    ]
-
-
 def _of_year(plan: Plan, frame: pd.DataFrame, year: int, days: "pd.Series[str]") -> pd.DataFrame:
     """Return a year's rows, with their time. A user's frame may have times of its own."""
     if (time := plan.settings.time) != "date":
@@ -155,10 +110,3 @@ def stacked(plan: Plan, frames: Frames, surveys: Mapping[str, Recoded]) -> pd.Da
 def geography_of(plan: Plan, frame: pd.DataFrame) -> Geography:
     enclosing = [x for x in plan.enclosing if plan.settings.region or x in frame]
     return Geography.of_frame(frame, [plan.area, *enclosing])
-
-
-def with_map(plan: Plan, geography: Geography) -> Geography:
-    file = file_of(plan.map) if plan.map else None
-    if file and file.suffix.lower() in (".geojson", ".json"):
-        return outlined(mapped(geography), file, plan.lines, is_own=file == plan.map)
-    return mapped(geography, file)

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from poststrat.analysis.planning.plan import Plan, file_of
+from poststrat.analysis.planning.plan import Plan
+from poststrat.analysis.planning.public_tables import file_of
 from poststrat.core.errors import DataError, listing
 from poststrat.estimators.problem.placing import POSSIBLE, allotted, unknown_note
 from poststrat.frames.us.codes import county_pieces
