@@ -157,6 +157,31 @@ def test_ordered_answers_keep_their_order_when_one_poll_lacks_them():
     assert json.loads(table["record"][0])["family"] == "ordinal"
 
 
+def test_raw_means_go_by_the_names_of_ordered_answers_when_nobody_gave_one():
+    Path("config/surveys").mkdir(parents=True)
+    codes = {"none": "Air", "weak": "Water", "medium": "Milk", "strong": "Black tea"}
+    drink = {"variable": "drink", "type": "ordinal", "codes": codes, "missing": ["NA", "blank"]}
+    recipe = {"format_version": 1, "file": "../../poll.csv", "year": 2021}
+    recipe["areas"] = {"ward": {"variable": "ward"}}
+    recipe["questions"] = {"drink": drink | {"dont_know": "none"}}
+    Path("config/surveys/tea.yaml").write_text(yaml.safe_dump(recipe, sort_keys=False))
+    table = estimated(survey="tea", year=None, questions="drink", methods="direct")
+    table = gather(opened(), [table])[1]
+    assert table["raw"].tolist() == pytest.approx(table["direct"].tolist())
+
+
+def test_the_frame_places_areas_for_raw_means_and_raking_however_they_are_spelled():
+    change_poll(lambda x: x.assign(ward=x["ward"].mask(x["ward"] < "w06", x["ward"].str.upper())))
+    change_poll(lambda x: x.drop(columns="council")[(x["council"] > 1) | (x.index < 300)])
+    table = estimated(by=["council"], methods="direct")
+    table = gather(opened(), [table])[1]
+    assert table["raw"].tolist() == pytest.approx(table["direct"].tolist())
+    configure(rake="nation")
+    rows = opened().surveys["poll.csv"].rows
+    is_first = rows["ward"].str.lower() < "w12"
+    assert rows["weight"][is_first].sum() == pytest.approx(rows["weight"][~is_first].sum())
+
+
 def test_each_year_has_its_own_covariates_and_estimates(wards):
     def in_two_years(poll):
         later = poll.index % 2 == 1
@@ -362,6 +387,20 @@ def test_past_votes_and_turnout_are_shifted_to_the_election(in_georgia):
     assert shares("voted", "turnout")["yes"].tolist() == pytest.approx([0.6, 0.3])
     change_poll(lambda poll: poll.assign(past=poll["past"].replace("none", "democrat")))
     assert "needs the level 'none'" in refusal(**in_georgia, extend={"past": "elections"})
+
+
+def test_raw_means_are_of_those_whom_the_fit_placed_by_zip_code(in_georgia):
+    change_poll(lambda x: x[["sex", "agrees"]].assign(zip=30303, other=x.index % 2))
+    Path("resources/areas").mkdir(parents=True)
+    shares = {"zip": "30303", "district": ["GA-01", "GA-02", "GA-03"], "state": "GA"}
+    pd.DataFrame(shares).assign(share=1 / 3).to_parquet(
+        "resources/areas/shares_district_2024.parquet"
+    )
+    configure(**in_georgia, questions=["agrees", "other"], methods="direct")
+    analysis = opened()
+    table = gather(analysis, [x[1] for x in analysis.fit(analysis.plan.questions)])[1]
+    assert table["direct"].count() == 2 * (3 + 1)
+    assert table["raw"].tolist() == pytest.approx(table["direct"].tolist(), nan_ok=True)
 
 
 def test_lines_that_differ_only_in_other_states_are_no_fault(in_georgia):

@@ -11,12 +11,12 @@ from poststrat.analysis.planning.notes import synthetic_inputs
 from poststrat.analysis.planning.plan import Plan
 from poststrat.analysis.running.cuts import cuts
 from poststrat.analysis.running.run import Analysis
-from poststrat.analysis.settings import ELECTIONS, Estimation
+from poststrat.analysis.settings import ELECTIONS
+from poststrat.analysis.tables.placing import in_frame_terms
 from poststrat.charts.areas import Atlas
 from poststrat.charts.words import usual_colour
 from poststrat.core.columns import level_name
-from poststrat.core.levels import spelled_like
-from poststrat.estimators.elections.ballots import voters
+from poststrat.estimators.results.groups import Groups
 from poststrat.estimators.spec import as_list
 from poststrat.io.dates import with_days
 from poststrat.sources.registry import load_registry
@@ -49,15 +49,21 @@ class Asked:
     unsure: dict[str, int] = field(default_factory=dict)  # don't-knows, by what they count as
     make_up: list[Share] = field(default_factory=list)
     is_weighted: bool = False
-    sides: list[str] = field(
-        default_factory=list
-    )  # the two parties, if a yes is a vote for the first
+    sides: list[str] = field(default_factory=list)  # two parties, if yes is a vote for the first
 
     @property
     def cuts(self) -> dict[str, list[float]]:
         """Say what each answer counts for in each cut, if the answers are ordered."""
         record = next(iter(self.records.values()))
         return cuts(record["categories"], record["scores"]) if "scores" in record else {}
+
+    def counted(self, answers: pd.Series, category: str) -> pd.Series:
+        """Return what each answer counts for in a category or a cut. Without one, it is itself."""
+        if counts := self.cuts.get(category):
+            # The record lists just the categories that somebody chose.
+            names = map(level_name, next(iter(self.records.values()))["categories"])
+            return level_names(answers).map(dict(zip(names, counts, strict=True)))
+        return (level_names(answers) == category if category else answers).astype(float)
 
 
 @dataclass(frozen=True)
@@ -94,27 +100,20 @@ def gather(analysis: Analysis, fits: Sequence[pd.DataFrame]) -> tuple[About, pd.
     """Return an `About`, and one table of all estimates with the unweighted means as `raw`."""
     plan, frame, questions, tables = analysis.plan, analysis.frame, {}, []
     people: dict[str, pd.Series] = {}
-    others = [*plan.settings.extend, *plan.party, *as_list(plan.settings.turnout)]
-    survey = analysis.pooled([*plan.questions, *others])
     for name, table in zip(plan.questions, fits, strict=True):
-        groupings = [[*by, *filter(None, [plan.settings.time])] for by in plan.groupings]
-        rows = survey.rows.assign(**{x: survey.answers(x) for x in (name, *plan.party)})
-        answered = rows.dropna(subset=name)
-        rows = voters(analysis.specs(name)[plan.settings.methods[0]], answered)
-        if plan.settings.every:
-            rows = with_days(rows, ["date"], "survey", plan.settings.every)
-        described = [x for x in [*plan.demographics, "stratum"] if x in rows and x in frame]
+        question = analysis.question(name)
+        survey, answers = question.survey, int(question.survey.answers(name).count())
+        rows = in_frame_terms(question.respondents, frame, analysis.geography)
         if not people:
             cells = survey.matching(frame)
+            described = (x for x in [*plan.demographics, "stratum"] if x in rows and x in frame)
             people = {x: _shares(cells["n"], cells[x]) for x in described}
-        grouped = [x for x in dict.fromkeys(sum(groupings, described)) if x in rows]
-        rows = rows.assign(**spelled_like(rows[grouped], frame, "survey"))
         read, lost = _losses(analysis.accounts, name)
         if name in plan.settings.scales:
             lost = {cause: count for cause, count in lost.items() if cause.startswith(_DROPPED)}
-            lost["No answer to any item"] = len(survey.rows) - len(answered)
-        if len(rows) < len(answered):
-            lost["Did not vote"] = len(answered) - len(rows)
+            lost["No answer to any item"] = len(survey.rows) - answers
+        if len(rows) < answers:
+            lost["Did not vote"] = answers - len(rows)
         questions[name] = Asked(
             plan.wordings[name],
             {x: json.loads(y) for x, y in table.drop_duplicates("method")[_RECORD].to_numpy()},
@@ -127,7 +126,7 @@ def gather(analysis: Analysis, fits: Sequence[pd.DataFrame]) -> tuple[About, pd.
             sides=_sides(plan, name),
         )
         # Where the weighted mean is withheld, so is the unweighted one.
-        raw = _raw_means(rows, name, questions[name], table, groupings, plan.settings)
+        raw = _raw_means(plan, rows, name, questions[name], table)
         tables.append(table.assign(raw=raw.where(table["direct"].notna())))
     attrs, sources = frame.attrs, load_registry().sources
     used = {*attrs.get("sources", []), *(x for request in plan.requests for x in request.sources())}
@@ -162,37 +161,31 @@ def _sides(plan: Plan, question: str) -> list[str]:
     """Name a vote's two sides, as recipes word it. Any question that has a history has two."""
     if plan.has_categories(question):
         return []
-    history, sides = (
-        plan.settings.history.get(question),
-        plan.wordings[question].split(" rather than "),
-    )
+    history = plan.settings.history.get(question)
+    sides = plan.wordings[question].split(" rather than ")
     if len(sides) == 2 and all(map(usual_colour, sides)):
         return sides
     return ["Democrat", "Republican"] if history == ELECTIONS else ["", ""] if history else []
 
 
 def _raw_means(
-    answered: pd.DataFrame,
-    question: str,
-    asked: Asked,
-    table: pd.DataFrame,
-    groupings: Sequence[list[str]],
-    settings: Estimation,
+    plan: Plan, answered: pd.DataFrame, question: str, asked: Asked, table: pd.DataFrame
 ) -> pd.Series:
     """Return the unweighted mean for each row of estimates, or NaN if the poll lacks the group."""
-    means, counts = pd.Series(float("nan"), table.index), asked.cuts
-    for (_, rows), by in zip(table.groupby("by", sort=False), groupings, strict=True):
-        if not set(by) <= set(answered):
+    settings, means = plan.settings, pd.Series(float("nan"), table.index)
+    if settings.every:
+        answered = with_days(answered, ["date"], "survey", settings.every)
+    for (_, rows), grouping in zip(table.groupby("by", sort=False), plan.groupings, strict=True):
+        if not set(by := [*grouping, *as_list(settings.time)]) <= set(answered):
             continue
-        known = answered.dropna(subset=by)
+        people = answered
         if settings.treatment and settings.treatment not in by:
-            known = known[level_names(known[settings.treatment]) == settings.control]
-        ours, theirs = (_group_names(x, by) for x in (known, rows))
-        for category, groups in theirs.groupby(rows["category"]):
-            values = level_names(known[question]) == category if category else known[question]
-            if category in counts:
-                values = known[question].cat.codes.map(dict(enumerate(counts[str(category)])))
-            means[groups.index] = groups.map(values.astype(float).groupby(ours).mean())
+            people = people[level_names(people[settings.treatment]) == settings.control]
+        groups = Groups(rows.assign(n=1), by, 0)
+        ours, theirs = groups.of_respondents(people), pd.Series(groups.of_row, rows.index)
+        for category, own in theirs.groupby(rows["category"]):
+            values = asked.counted(people[question], str(category))
+            means[own.index] = own.map(values.groupby(ours).mean())
     return means
 
 
@@ -200,13 +193,6 @@ def level_names(column: pd.Series) -> pd.Series:
     codes, values = column.factorize()
     names = pd.array([*map(level_name, values)], "str").take(codes, allow_fill=True)
     return pd.Series(names, column.index)
-
-
-def _group_names(table: pd.DataFrame, by: list[str]) -> pd.Series:
-    names = pd.Series("", table.index, "str")
-    for column in by:
-        names = names + "\x1f" + level_names(table[column])
-    return names
 
 
 def _shares(weights: pd.Series, levels: pd.Series) -> pd.Series:

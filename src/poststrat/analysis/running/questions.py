@@ -114,7 +114,7 @@ class Question:
 
     def sample(self) -> pd.DataFrame:
         """Describe who answered. Strata count only if the frame has the poll's."""
-        people = self._answered
+        people = self.respondents
         ours, theirs = (
             levels_present(x, "stratum") if "stratum" in x else set() for x in (people, self.frame)
         )
@@ -128,11 +128,12 @@ class Question:
         )
         return shareable_diagnostics(table, self.smallest_group)
 
-    @property
-    def _answered(self) -> pd.DataFrame:
-        name = self._asked.outcome
-        rows = self.survey.rows.assign(**{name: self.survey.answers(name)})
-        return voters(self._asked, rows.dropna(subset=name))
+    @cached_property
+    def respondents(self) -> pd.DataFrame:
+        """These are the rows of those who answered and, if that matters, who may vote."""
+        spec, survey = self._asked, self.survey
+        rows = survey.rows.assign(**{x: survey.answers(x) for x in (spec.outcome, *spec.party)})
+        return voters(spec, rows.dropna(subset=spec.outcome))
 
     @cached_property
     def _states(self) -> list[str] | None:
@@ -142,7 +143,7 @@ class Question:
         if self.frame.attrs.get("source") == "own":
             return None
         whole = FrameStates(self.frame, self.geography.area)
-        return whole.polled(self._answered, ["psu"], ["weight"]) or [ALL_STATES]
+        return whole.polled(self.respondents, ["psu"], ["weight"]) or [ALL_STATES]
 
     @property
     def _unrecorded(self) -> set[str]:

@@ -103,7 +103,9 @@ class Analysis:
 
     def _rake(self) -> None:
         for name, survey in self.surveys.items():
-            self.surveys[name] = raked(self.plan, name, survey, self.frame, self.notes.append)
+            self.surveys[name] = raked(
+                self.plan, name, survey, self.frame, self.geography, self.notes.append
+            )
 
     def pooled(self, questions: list[str]) -> Recoded:
         """Pool the sample for some questions' fits, on which no other question has any bearing."""

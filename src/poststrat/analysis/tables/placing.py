@@ -8,6 +8,8 @@ import pandas as pd
 from poststrat.analysis.planning.plan import Plan
 from poststrat.analysis.planning.public_tables import file_of
 from poststrat.core.errors import DataError, listing
+from poststrat.core.geography import Geography
+from poststrat.core.levels import spelled_like
 from poststrat.estimators.problem.placing import POSSIBLE, allotted, unknown_note
 from poststrat.frames.us.codes import county_pieces
 from poststrat.frames.us.lines import counties_on_other_lines, require_same_lines
@@ -45,6 +47,15 @@ def in_areas(plan: Plan, name: str, survey: Recoded, seed: int) -> Recoded:
     rows = survey.rows.assign(**{name: found[name] for name in (request.area, POSSIBLE)})
     rows = rows.dropna(subset=request.area).drop(columns="zip", errors="ignore")
     return replace(survey, rows=rows, levels=list(dict.fromkeys([request.area, *survey.levels])))
+
+
+def in_frame_terms(rows: pd.DataFrame, frame: pd.DataFrame, geography: Geography) -> pd.DataFrame:
+    """Spell the levels as the frame does, and let it place the areas, as it does for the models."""
+    rows, area = spelled_like(rows, frame, "survey"), geography.area
+    if area not in rows:
+        return rows
+    around = geography.areas.set_index(area).reindex(rows[area]).set_axis(rows.index)
+    return rows.assign(**around.fillna(rows))
 
 
 def _in_main_states(request: SharesRequest) -> pd.DataFrame:

@@ -6,23 +6,27 @@ import numpy as np
 import pandas as pd
 
 from poststrat.analysis.planning.plan import Plan
+from poststrat.analysis.tables.placing import in_frame_terms
 from poststrat.core.columns import require
+from poststrat.core.geography import Geography
 from poststrat.frames.weighting import survey_weights, weights_note
 from poststrat.surveys.recoded import Recoded
 
 
 def raked(
-    plan: Plan, name: str, survey: Recoded, frame: pd.DataFrame, tell: Callable[[str], None]
+    plan: Plan,
+    name: str,
+    survey: Recoded,
+    frame: pd.DataFrame,
+    geography: Geography,
+    tell: Callable[[str], None],
 ) -> Recoded:
     """Rake each year of a poll on its own, from the weights that it has."""
     margins, frame = plan.settings.rake, survey.matching(frame)
     names = list(dict.fromkeys(x for margin in margins for x in margin.split(":")))
     require(frame, names, "frame")
     rows = survey.as_demographics(list(plan.settings.extend)).rows.reset_index(drop=True)
-    if plan.area in rows:
-        # The frame places areas in the levels around them, as it does for the models.
-        for level in set(names) & set(plan.enclosing):
-            rows[level] = rows[plan.area].map(frame.groupby(plan.area)[level].first())
+    rows = in_frame_terms(rows, frame, geography)
     weights = np.array(rows["weight"] if "weight" in rows else np.ones(len(rows)), float)
     years = rows["year"] if "year" in rows else np.full(len(rows), survey.year)
     for year, people in rows.assign(weight=weights).groupby(years):
