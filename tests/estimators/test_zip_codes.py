@@ -71,6 +71,12 @@ def test_the_doubt_reaches_the_intervals():
     assert 0.85 < np.mean(covered) < 0.97
 
 
+def test_a_large_poll_s_direct_intervals_allow_for_its_neighbours_answers():
+    poll, truth = simulated(size=120_000)
+    table = estimate(poll[["zip", "y"]], "direct").table.set_index("state_senate")
+    assert truth.between(table["lower"][AREAS], table["upper"][AREAS]).mean() > 0.8
+
+
 def test_a_covariate_s_slope_is_not_flattened():
     poll, truth = simulated()
     frame = FRAME.assign(x=logit(truth.to_numpy()))

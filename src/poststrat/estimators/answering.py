@@ -14,7 +14,6 @@ from poststrat.estimators.problem.problem import Posed, Problem
 from poststrat.estimators.problem.states import FrameStates
 from poststrat.estimators.results.estimates import Estimates, with_all_intervals
 from poststrat.estimators.results.record import Record
-from poststrat.estimators.spec import one
 from poststrat.frames.joints import modelled_interactions
 
 
@@ -34,8 +33,7 @@ def _uncalibrated(problem: Problem) -> list[Estimates]:
     spec, response, solution = problem.spec, problem.response, Solution.of(problem)
     record = _record(problem)
     if spec.method == DIRECT:
-        options = one(spec.cluster), spec.draws, spec.seed, record
-        results = [direct(response, groups, *options) for groups in problem.groups]
+        results = [direct(problem, groups, record) for groups in problem.groups]
     else:
         fitted, people = solution.fitted, problem.groups[0].counts
         target = Target(problem.frame, solution.omitted, solution.clusters, people)

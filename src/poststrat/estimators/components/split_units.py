@@ -9,13 +9,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from poststrat.core.columns import factor, numbers
 from poststrat.estimators.components import Component
 from poststrat.estimators.components.projection import LEAST_UNRECORDED_SD
 from poststrat.estimators.methods.builder import ModelBuilder
-from poststrat.estimators.problem.placing import POSSIBLE, possible_areas
+from poststrat.estimators.problem.placing import has_split_units, misplacement
 from poststrat.estimators.problem.problem import Problem
 from poststrat.estimators.spec import Spec
 from poststrat.multilevel.prediction.unseen import Blurred
@@ -30,19 +29,17 @@ class SplitUnits(Component):
 
     def build(self, model: ModelBuilder) -> None:
         problem, rows, area = model.problem, model.response.rows, model.problem.recorded
-        if POSSIBLE not in rows or not rows[POSSIBLE].count():
+        if not has_split_units(rows):
             return
         every, given = factor(problem.frame, area, "frame"), factor(rows, area, "survey")
-        own = pd.Index(every.labels).get_indexer(pd.Index(given.labels))[given.codes]
-        row, other, share = (x.to_numpy() for _, x in possible_areas(rows, every.labels).items())
+        moves = misplacement(rows, area, every.labels)
         for name in [] if problem.unrecorded else problem.spec.context:
             sums = np.bincount(every.codes, numbers(problem.frame, name, "frame"))
-            values = sums / np.bincount(every.codes)
-            shift = np.bincount(row, share * (values[other] - values[own[row]]), len(rows))
+            shift = moves @ (sums / np.bincount(every.codes))
             rows = rows.assign(**{name: numbers(rows, name, "survey") + shift})
         model.response = replace(model.response, rows=rows)
 
-        wrong = np.bincount(row, share * (other != own[row]), len(rows))
+        wrong = moves.maximum(0).sum(axis=1)
         hidden = np.bincount(given.codes, wrong) / np.bincount(given.codes)
         least = LEAST_UNRECORDED_SD * model.family.logit_unit
         model.unseen.append(
@@ -52,7 +49,7 @@ class SplitUnits(Component):
         )
 
     def sentence(self, problem: Problem) -> str:
-        if POSSIBLE not in problem.survey or not problem.survey[POSSIBLE].count():
+        if not has_split_units(problem.survey):
             return ""
         return (
             f"Respondents of a place that is split were allotted to a {problem.recorded} at "

@@ -1,52 +1,50 @@
 """Disaggregation estimates each group by its own mean, with no model."""
 
-from dataclasses import replace
-
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import ndtri, stdtrit
 
 from poststrat.core.columns import Floats, Ints, distinct, factor, totals
+from poststrat.estimators.problem.placing import has_split_units, misplacement
+from poststrat.estimators.problem.problem import Problem
 from poststrat.estimators.results.estimates import Estimates
 from poststrat.estimators.results.groups import Groups
 from poststrat.estimators.results.intervals import interval_ends
 from poststrat.estimators.results.record import Record
+from poststrat.estimators.spec import one
 from poststrat.multilevel.ordering import own_seed
-from poststrat.multilevel.outcomes.response import Response
 
 
-def direct(
-    response: Response, groups: Groups, cluster: str | None, draws: int, seed: int, record: Record
-) -> Estimates:
-    """Estimate weighted means. Weights and clusters shrink each group's effective sample size."""
+def direct(problem: Problem, groups: Groups, record: Record) -> Estimates:
+    """Estimate weighted means. Weights, clusters and split ZIP codes shrink the effective size."""
+    response, seed, draws = problem.response, problem.spec.seed, problem.spec.draws
     rng = np.random.default_rng(own_seed(seed, response, groups.of_respondents(response.rows) + 1))
     counts = groups.count_respondents(response)
     if response.family.has_categories:
         chosen = (response.category == np.arange(len(response.scores))[:, None]).astype(float)
-        each = [_moments(replace(response, total=x), groups, cluster) for x in chosen]
+        each = [_moments(problem, groups, x) for x in chosen]
         mean, _, size = np.transpose(each, (1, 2, 0))
         values = _dirichlet(mean, size.mean(axis=1, keepdims=True), draws, rng)
         mean, (sd, lower, upper) = mean.ravel(), _shares(mean.ravel(), size.ravel(), record.level)
     elif response.family.are_shares:
-        mean, _, size = _moments(response, groups, cluster)
+        mean, _, size = _moments(problem, groups, response.total)
         sampled, values = ~np.isnan(mean), np.full((len(mean), draws), np.nan)
         yes, no = (x[sampled, None] * size[sampled, None] + 0.5 for x in (mean, 1 - mean))
         values[sampled] = rng.beta(yes, no, (sampled.sum(), draws))
         sd, lower, upper = _shares(mean, size, record.level)
     else:
-        mean, variance, size = _moments(response, groups, cluster)
+        mean, variance, size = _moments(problem, groups, response.total)
         values, sd, lower, upper = _means(mean, variance, size, draws, rng, record.level)
         values, lower, upper = (x.clip(*response.scores[[0, -1]]) for x in (values, lower, upper))
     return groups.estimates(record, values, counts, estimate=mean, sd=sd, lower=lower, upper=upper)
 
 
-def _moments(
-    response: Response, groups: Groups, cluster: str | None
-) -> tuple[Floats, Floats, Floats]:
+def _moments(problem: Problem, groups: Groups, outcome: Floats) -> tuple[Floats, Floats, Floats]:
     """Return each group's mean, variance and effective sample size."""
+    response, cluster = problem.response, one(problem.spec.cluster)
     # Slot 0 collects the respondents who are in no group.
     group, slots = groups.of_respondents(response.rows) + 1, len(groups) + 1
-    weight, outcome = response.weight, response.total
-    respondents = np.bincount(group, minlength=slots)
+    weight, respondents = response.weight, np.bincount(group, minlength=slots)
     mass = np.where(respondents > 0, totals(group, weight, slots), np.nan)
     mean = totals(group, weight * outcome, slots) / mass
     squares = totals(group, weight**2, slots)
@@ -56,7 +54,22 @@ def _moments(
         together = totals(group[example], totals(unit, weight, len(example)) ** 2, slots)
         squares += _intraclass_correlation(outcome, unit, group[example]) * (together - squares)
     variance = totals(group, weight * (outcome - mean[group]) ** 2, slots) / mass
+    if has_split_units(response.rows):
+        squares += _blending(problem, outcome, group, slots)
     return mean[1:], variance[1:], (mass**2 / squares)[1:]
+
+
+def _blending(problem: Problem, outcome: Floats, group: Ints, slots: int) -> Floats:
+    """Respondents who are allotted to the wrong area bring its difference, however many they are.
+
+    Areas are taken to differ independently, and by more than their blended answers show.
+    """
+    rows, weight, area = problem.response.rows, problem.response.weight, problem.recorded
+    moves = misplacement(rows, area, factor(problem.frame, area, "frame").labels)
+    of_groups = csr_array((weight, (group, np.arange(len(group)))), (slots, len(group))) @ moves
+    codes, seen = factor(rows, area, "survey").codes, 1 - moves.maximum(0).sum() / len(group)
+    between = _intraclass_correlation(outcome, codes, np.zeros(codes.max() + 1, np.intp))
+    return np.asarray(between / seen**2 * of_groups.power(2).sum(axis=1))
 
 
 def _shares(mean: Floats, size: Floats, level: float) -> tuple[Floats, Floats, Floats]:

@@ -10,8 +10,9 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
-from poststrat.core.columns import level_name, levels_present, require
+from poststrat.core.columns import factor, level_name, levels_present, require
 from poststrat.core.errors import ConfigError, DataError, listing, warn
 from poststrat.core.levels import respelled, zip_code
 from poststrat.core.polls import MOST_LOST
@@ -103,15 +104,23 @@ def allotted(
     return rows.set_axis(units.index[order]).reindex(units.index)
 
 
-def possible_areas(rows: pd.DataFrame, areas: list[str]) -> pd.DataFrame:
-    """Return the `share` of each `area` for each `row` of a split unit. Both are positions."""
+def has_split_units(rows: pd.DataFrame) -> bool:
+    return POSSIBLE in rows and bool(rows[POSSIBLE].count())
+
+
+def misplacement(rows: pd.DataFrame, area: str, areas: list[str]) -> csr_array:
+    """Return the chance that each respondent lives in each of `areas`, less one for their own."""
     unit, texts = pd.factorize(rows[POSSIBLE])
     lines = [(at, *x.split("\t")) for at, text in enumerate(texts) for x in text.splitlines()]
     parts = pd.DataFrame(lines, columns=["unit", "area", "share"]).astype({"share": float})
-    parts["area"] = pd.Index(areas).get_indexer(pd.Index(respelled(parts["area"], areas, "survey")))
+    places, given = pd.Index(areas), factor(rows, area, "survey")
+    parts["area"] = places.get_indexer(pd.Index(respelled(parts["area"], areas, "survey")))
     parts = parts[parts["area"] >= 0]
     parts["share"] /= parts.groupby("unit")["share"].transform("sum")
-    return pd.DataFrame({"row": range(len(rows)), "unit": unit}).merge(parts).drop(columns="unit")
+    parts = pd.DataFrame({"row": range(len(rows)), "unit": unit}).merge(parts)
+    row, other, share = (parts[name].to_numpy() for name in ("row", "area", "share"))
+    own, shape = places.get_indexer(pd.Index(given.labels))[given.codes], (len(rows), len(areas))
+    return csr_array((share, (row, other)), shape) - csr_array((share, (row, own[row])), shape)
 
 
 def _ranks(column: pd.Series) -> Sequence[np.ndarray]:
