@@ -78,10 +78,7 @@ def one_run(
     options = world.roles | {"method": method, "draws": draws, "seed": seed, "stratum": None}
     result = poststrat.estimate_draws(world.survey, world.frame, **options)
     for _, (areas, truth) in zip(range(each), policies(case, world, seed), strict=False):
-        try:
-            found = result.regress(case.formula, areas).set_index("term").loc["estimate"]
-        except poststrat.DataError:
-            continue
+        found = result.regress(case.formula, areas).set_index("term").loc["estimate"]
         yield {
             "seed": seed,
             "ratio": found["estimate"] / truth if truth else np.nan,
@@ -101,8 +98,8 @@ def main() -> None:
     options = parser.parse_args()
     warnings.simplefilter("ignore", UserWarning)
     print("Synthetic polls. Slopes and 90% intervals' widths are multiples of the true slope.\n")
-    print("| Case | Mean slope (s.e.) | Median | Coverage | Width | Refused | Seconds |")
-    print("|---" * 7 + "|")
+    print("| Case | Mean slope (s.e.) | Median | Coverage | Width | Seconds |")
+    print("|---" * 6 + "|")
     for name in options.cases:
         started, seeds = time.process_time(), range(options.seed, options.seed + options.polls)
         about = options.draws, options.policies
@@ -114,7 +111,6 @@ def main() -> None:
         print(
             f"| {name} | {ratio.mean():.2f} ({ratio.sem():.2f}) | {runs['ratio'].median():.2f} | "
             f"{runs['covered'].mean():.0%} | {runs['width'].median():.2f} | "
-            f"{1 - len(runs) / options.polls / options.policies:.0%} | "
             f"{time.process_time() - started:.0f} |",
             flush=True,
         )

@@ -14,6 +14,7 @@ outlier_scale: 2.0
 among_many_areas: 2 # Small areas with no covariate differ this much more than states.
 size_sd: 0.15 # of the slope on the logarithm of population, among many areas
 over_time: 0.6 # An effect changes by this share of its size.
+changes_alike: 0.75 # the correlation between the logarithms of those changes' scales
 
 # With context="auto", these columns of load_context are used where the year has them.
 political_context: [dem_lean, liberalism_net, social_liberalism, economic_liberalism]

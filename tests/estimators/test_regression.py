@@ -188,25 +188,13 @@ def test_numbers_as_text_are_blamed_on_the_table_of_areas(result, states):
         result.regress("policy ~ estimate + size", texts)
 
 
-@pytest.mark.parametrize(
-    ("noise", "terms", "is_refused"),
-    [(4, "+ factor(area)", True), (1.5, "+ factor(area)", False), (4, "", False)],
-)
-def test_a_slope_on_change_that_is_mostly_prior_is_refused(noise, terms, is_refused):
-    rng = np.random.default_rng(0)
-    keys = pd.MultiIndex.from_product([range(20), range(3)], names=["area", "year"]).to_frame(False)
-    levels, change = rng.normal(0, 3, 20).repeat(3), rng.normal(size=60)
-    trust = 1 / (1 + noise**2)
-    means = levels + trust * rng.normal(change, noise)
-    draws = rng.normal(means[:, None], np.sqrt(1 - trust), (60, 200))
-    areas = keys.assign(y=rng.normal(levels + change))
-    result, formula = estimates(keys, draws), f"y ~ estimate {terms}"
-    if is_refused:
-        with pytest.raises(poststrat.DataError, match="would follow the model's prior"):
-            result.regress(formula, areas)
-    else:
-        slope = result.regress(formula, areas).set_index("term").loc["estimate"]
-        assert slope["lower"] < 1 < slope["upper"]
+def test_a_panel_s_slope_is_not_flattened_by_change_that_the_poll_cannot_see():
+    case = SIMULATION["CASES"]["panel, fixed effects"]
+    runs = [x for seed in range(8) for x in SIMULATION["one_run"](case, "auto", seed, 200, 1)]
+    runs = pd.DataFrame(runs)
+    assert len(runs) == 8
+    assert runs["covered"].sum() >= 6
+    assert runs["ratio"].median() > 0.65
 
 
 def test_a_row_belongs_to_the_period_of_its_date():

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
 from scipy.special import expit, logsumexp
+from scipy.stats import multivariate_normal
 
 from poststrat import FitError
 from poststrat.multilevel import fitting
@@ -101,7 +102,13 @@ def test_block_algebra_equals_dense_algebra(seed, areas, is_large, is_by_period)
 @pytest.mark.parametrize("family", ["binomial", "gaussian", "ordinal"])
 @pytest.mark.parametrize(
     "deviations",
-    [Gamma(2, 3), LogStudent(0.2, 0.5), Overruled(Gamma(), {1: HalfStudent(3, 0.5)}), None],
+    [
+        Gamma(2, 3),
+        LogStudent(0.2, 0.5),
+        Overruled(Gamma(), {1: HalfStudent(3, 0.5)}),
+        Overruled(LogStudent(0.2, 0.5, are_alike=True, correlation=0.7), {1: Gamma()}),
+        None,
+    ],
 )
 def test_gradients_equal_finite_differences(family, deviations, monkeypatch):
     rng = np.random.default_rng(0)
@@ -182,3 +189,13 @@ def test_a_heavy_tailed_density_is_that_of_its_factors_and_draws(tails):
     np.testing.assert_allclose(slope, (further - density) / 1e-6, atol=1e-4)
     drawn = tails.drawn(np.random.default_rng(0), 100_000)
     assert np.log(drawn).mean() == pytest.approx(chances @ np.log(factors), abs=0.01)
+
+
+def test_alike_deviations_have_a_multivariate_prior_from_which_a_stated_one_drops_out():
+    alike = np.array([True, True, False, True])
+    prior = Overruled(LogStudent(1.0, 1.0, 1e9, alike, 0.6), {3: Gamma()})
+    variances = np.random.default_rng(0).lognormal(size=(5, 4))
+    logs, correlations = np.log(variances[:, :3]) / 2, [[1, 0.6, 0], [0.6, 1, 0], [0, 0, 1]]
+    expected = multivariate_normal(cov=correlations).logpdf(logs) - logs.sum(axis=1) / 3
+    found = prior.log_density(variances) - Gamma().log_density(variances[:, 3:])
+    assert np.ptp(found - expected) < 1e-6

@@ -73,7 +73,7 @@ def _over_time(model: ModelBuilder, listed: dict[Term, ScalePrior], term: Term) 
         return ScalePrior(usual.open_scale, usual.open_spread)
     median = usual.context_scale if term.slopes else listed[steady].median
     has_outliers = term.is_plain and listed[steady].has_outliers
-    return ScalePrior(usual.over_time * median, usual.open_spread, has_outliers)
+    return ScalePrior(usual.over_time * median, usual.open_spread, has_outliers, is_of_change=True)
 
 
 def _add_slopes(model: ModelBuilder) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import prod
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -45,6 +46,7 @@ class ScalePrior:
     median: float
     spread: float
     has_outliers: bool = False
+    is_of_change: bool = False  # Where one effect changes little over time, so do the others.
 
 
 @dataclass(frozen=True)
@@ -189,7 +191,12 @@ class ModelBuilder:
         given = [scale or ScalePrior(1.0, 1.0) for scale in scales]
         medians = [self.family.logit_unit * x.median for x in given] + [1.0] * residuals
         spreads = [max(x.spread, min(looseness * x.spread, widest)) for x in given]
-        informative = LogStudent(np.array(medians), np.array(spreads + [1.0] * residuals))
+        informative = LogStudent(
+            np.array(medians),
+            np.array(spreads + [1.0] * residuals),
+            are_alike=np.array([x.is_of_change for x in given] + [False] * residuals),
+            correlation=self.usual.changes_alike,
+        )
         others: dict[int, Deviations] = {k: Gamma() for k, x in enumerate(scales) if x is None}
         return Overruled(informative, others) if others else informative
 
@@ -199,8 +206,13 @@ class ModelBuilder:
         if self.problem.spec.known_context:
             # What sets an area far apart, as DC is, is then mostly known.
             chance *= self.usual.left_by_known_context**2
+        # An area has that chance once over all the times, and not again at each.
+        times = {name: self.response.rows[name].nunique() for name in self.problem.spec.time}
         return {
-            index: Outliers(chance, self.usual.outlier_scale / self.scales[term].median)
+            index: Outliers(
+                chance / prod(times.get(name, 1) for name in term.group),
+                self.usual.outlier_scale / self.scales[term].median,
+            )
             for index, term in enumerate(terms)
             if term in self.scales and self.scales[term].has_outliers
         }

@@ -23,6 +23,7 @@ class UsualPriors(SettingsFile):
     among_many_areas: float
     size_sd: float
     over_time: float
+    changes_alike: float
     forecast_error_factor: float
     least_forecast_error: float
     share_of_slopes: float

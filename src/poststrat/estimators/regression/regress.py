@@ -19,7 +19,6 @@ from poststrat.multilevel.fitting import one_thread
 from poststrat.multilevel.formula.parsing import parse
 
 MOST_ROWS_OF_AN_AREA = 250
-LEAST_MEASURED = 0.2  # of the variance within areas; below it, simulated intervals stop covering
 _MEAN_SHIFTS, _BANDWIDTH = 30, 0.3  # in interquartile ranges
 PRIOR_SD = 2.5  # of a control's standardised coefficient, as in rstanarm
 
@@ -98,8 +97,6 @@ def _fitted(rows: Rows, draws: Floats, result: Estimates, level: float) -> pd.Da
     is_number = [all(label is None for _, label in column) for column in rows.columns]
     contrasts = np.column_stack([expected, basis[:, np.compress(~rows.has_opinion, is_number)]])
     kernels, indicators = _random_effects(rows, blocks, area, list(result.keys.columns), time)
-    if area and area[0] not in kernels and blocks.rows.shape[1] > 1:
-        _refuse_mostly_prior(draws, np.column_stack([basis, *_dummies(rows, time)]), area[0])
     slopes, sds, coefficients = Regression(
         blocks.padded(rows.outcome / unit),
         blocks.padded(np.ones(count)),
@@ -122,23 +119,6 @@ def _fitted(rows: Rows, draws: Floats, result: Estimates, level: float) -> pd.Da
     spreads = (unit * np.median(sds, axis=0)).tolist()
     table.attrs = {"sd": dict(zip([*kernels, *indicators, "residual"], spreads, strict=False))}
     return table
-
-
-def _dummies(rows: Rows, names: list[str]) -> list[Floats]:
-    return [pd.get_dummies(rows.table[name]).to_numpy(float) for name in names]
-
-
-def _refuse_mostly_prior(draws: Floats, held: Floats, area: str) -> None:
-    """The slope is then inversely proportional to a variance that the poll hardly measures."""
-    rest = draws - held @ np.linalg.lstsq(held, draws)[0]
-    measured, whole = (rest.mean(axis=1) ** 2).mean(), (rest**2).mean()
-    if measured < LEAST_MEASURED * whole:
-        raise DataError(
-            f"With an intercept for each {area}, the slope rests on differences within them, and "
-            f"the poll measures only {measured / whole:.0%} of their variance. The slope would "
-            f"follow the model's prior. Pool more polls, use longer periods, or drop that term: "
-            f"each {area} then gets a random intercept."
-        )
 
 
 def _near_mode(slopes: Floats) -> Floats:

@@ -16,7 +16,10 @@ COEFFICIENT_SD = 2.5
 
 
 class Deviations(Protocol):
-    """This is a prior for standard deviations. Their variances run along the last axis."""
+    """This is a prior for standard deviations. Their variances run along the last axis.
+
+    One that is NaN has another prior, and plays no part in this one.
+    """
 
     def log_density(self, variances: Floats) -> Floats: ...
 
@@ -32,7 +35,7 @@ class Gamma:
 
     def log_density(self, variances: Floats) -> Floats:
         power = self.shape / 2 - 1 / 6
-        return np.asarray((power * np.log(variances) - self.rate * np.sqrt(variances)).sum(-1))
+        return np.asarray(np.nansum(power * np.log(variances) - self.rate * np.sqrt(variances), -1))
 
     def slope(self, variances: Floats) -> Floats:
         return (self.shape / 2 - 1 / 6) / variances - 0.5 * self.rate / np.sqrt(variances)
@@ -54,22 +57,35 @@ class HalfStudent:
 
 @dataclass(frozen=True)
 class LogStudent:
-    """The logarithm has Student's t prior, which is firm near the median but yields to the data."""
+    """The logarithm has Student's t prior, which is firm near the median but yields to the data.
+
+    The logarithms of those that `are_alike` have this `correlation` with one another.
+    """
 
     median: Floats | float
     spread: Floats | float
     degrees: float = 5
+    are_alike: np.ndarray | bool = False
+    correlation: float = 0.0
 
     def _distance(self, variances: Floats) -> Floats:
-        return np.asarray((0.5 * np.log(variances) - np.log(self.median)) / self.spread)
+        return self._whitened((0.5 * np.log(variances) - np.log(self.median)) / self.spread)
+
+    def _whitened(self, values: Floats) -> Floats:
+        """Multiply by the inverse of the correlation matrix's symmetric square root."""
+        alike, own = self.are_alike & ~np.isnan(values), 1 - self.correlation
+        count = alike.sum(-1, keepdims=True).clip(1)
+        mean = np.where(alike, values, 0).sum(-1, keepdims=True) / count
+        whitened = (values - mean) / own**0.5 + mean / np.sqrt(own + count * self.correlation)
+        return np.where(alike, whitened, values)
 
     def log_density(self, variances: Floats) -> Floats:
         tail = np.log1p(self._distance(variances) ** 2 / self.degrees)
-        return np.asarray(-((self.degrees + 1) / 2 * tail + np.log(variances) / 6).sum(-1))
+        return np.asarray(-np.nansum((self.degrees + 1) / 2 * tail + np.log(variances) / 6, -1))
 
     def slope(self, variances: Floats) -> Floats:
         distance = self._distance(variances)
-        pull = (self.degrees + 1) * distance / (self.degrees + distance**2)
+        pull = self._whitened((self.degrees + 1) * distance / (self.degrees + distance**2))
         return -(pull / (2 * self.spread) + 1 / 6) / variances
 
 
@@ -80,14 +96,17 @@ class Overruled:
     usual: Deviations
     stated: dict[int, Deviations]
 
-    def log_density(self, variances: Floats) -> Floats:
+    def _others(self, variances: Floats) -> Floats:
         others = variances.copy()
-        others[..., list(self.stated)] = 1
+        others[..., list(self.stated)] = np.nan
+        return others
+
+    def log_density(self, variances: Floats) -> Floats:
         own = sum(prior.log_density(variances[..., [k]]) for k, prior in self.stated.items())
-        return self.usual.log_density(others) + own
+        return self.usual.log_density(self._others(variances)) + own
 
     def slope(self, variances: Floats) -> Floats:
-        slope = self.usual.slope(variances)
+        slope = self.usual.slope(self._others(variances))
         for place, prior in self.stated.items():
             slope[[place]] = prior.slope(variances[[place]])
         return slope
