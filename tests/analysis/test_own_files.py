@@ -10,6 +10,7 @@ from pandas.testing import assert_frame_equal
 
 from poststrat.analysis.folder import open_folder
 from poststrat.analysis.running.run import Analysis
+from poststrat.core.errors import DataError
 from poststrat.studies.config import WorkflowConfig
 
 
@@ -149,3 +150,16 @@ def test_draws_are_kept_in_the_format_that_is_asked_for(tables, ending, read):
     table = found.question("y").estimates("mrp", Path("draws"))[0]
     means = read(f"draws/y/mrp.seat.{ending}").groupby("seat")["value"].mean()
     assert means.tolist() == pytest.approx(table["estimate"].tolist(), abs=0.01)
+
+
+def test_bare_codes_are_refused_beside_files_that_label_them_differently(tables):
+    survey, frame = tables
+    context = frame[["seat"]].drop_duplicates().assign(x=lambda table: range(len(table)))
+    bare = saved(survey, "a.csv", with_labels=False), saved(frame, "b.dta")
+    found = analysis(*bare, context_file=saved(context, "c.dta"), context=["x"]).frame
+    assert (found["seat"].astype(int) == found["x"] + 1).all()
+    with pytest.raises(DataError, match=r"1 is 's00' in the table b\.dta, but 10 is 's00'"):
+        analysis(*bare, context_file=saved(context, "d.sav", 3), context=["x"])
+    history = saved(context.assign(year=2020, value=0.5), "e.dta", 3)
+    with pytest.raises(DataError, match=r"e\.dta"):
+        analysis(*bare, history={"y": history})

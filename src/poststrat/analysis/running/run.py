@@ -17,6 +17,7 @@ from poststrat.analysis.running.questions import Question, side_by_side
 from poststrat.analysis.running.regressions import AreaRegressions
 from poststrat.analysis.sampling import Sampling
 from poststrat.analysis.tables import inputs
+from poststrat.analysis.tables.area_codes import refuse_crossed_areas
 from poststrat.analysis.tables.area_results import read_for_spec, read_seats
 from poststrat.analysis.tables.context import context_in, with_covariates
 from poststrat.analysis.tables.extending import extended
@@ -59,6 +60,7 @@ class Analysis:
         self.notes[:0] = [*notes_on(plan), *(unused or [])]
         self._areas = Geography(pd.DataFrame({plan.area: []}))  # as far as they are known
         if frames := self._step(self._frames):
+            self._step(partial(refuse_crossed_areas, plan, self.surveys))
             with naming_files(plan.origins(plan.questions[0])):
                 self._describe_areas(self._step(partial(self._within_states, frames)) or frames)
                 if plan.settings.extend:
