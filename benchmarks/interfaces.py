@@ -1,170 +1,235 @@
-"""Every method through Python, the command line and Snakemake, on synthetic polls.
+"""Each feature or model through Python, the command line, R and Snakemake, on synthetic polls.
 
-python benchmarks/interfaces.py --areas 50 --respondents 1500 --methods mrp auto
+python benchmarks/interfaces.py --cases tracker auto --sizes small --interfaces Python R
 """
 
 import argparse
+import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from itertools import product
+from dataclasses import dataclass, replace
 from multiprocessing import get_context
 from pathlib import Path
 
-import yaml
+from interface_inputs import (
+    AREAS,
+    BALLOTS,
+    DEMOGRAPHICS,
+    FRAME,
+    HISTORY,
+    ITEMS,
+    MARGINS,
+    PAIRS,
+    POLL,
+    ZIP_FRAME,
+    ZIP_POLL,
+    Size,
+    write_poll,
+    write_settings,
+    write_zip_poll,
+)
 from processes import POSTSTRAT, Cost, cost, table_head, table_row
 
-METHODS = ["direct", "mrp", "cmrp", "deep_mrp", "deep_cmrp", "srp", "auto"]
-LEVELS = {
-    "race": ["white", "black", "other"],
-    "sex": ["male", "female"],
-    "age": ["18-29", "30-44", "45-64", "65+"],
-    "educ": ["no_hs", "hs", "some_college", "college"],
-    "stratum": ["city", "town", "rural"],
+SIZES = {
+    "small": Size(areas=50, respondents=1_500, states=["GA"]),
+    "large": Size(areas=200, respondents=20_000, states=None),
+    "counties": Size(areas=3_000, respondents=15_000, states=None),
 }
 ROLES = {
     "outcome": "y",
     "area": "state",
-    "demographics": ["race", "sex", "age", "educ"],
+    "demographics": DEMOGRAPHICS,
     "context": ["rep_vote", "relig"],
     "region": "region",
     "stratum": "stratum",
     "cluster": "psu",
     "coordinates": ["lat", "lon"],
 }
-# Further cases, all by mrp: what each adds to the call, to the command and to the analysis.
-SLOPE = "(0 + rep_vote | race)"
+ANALYSIS = {
+    "survey": "poll",
+    "frame": {"file": FRAME},
+    "questions": ["y"],
+    "demographics": DEMOGRAPHICS,
+    "context": ROLES["context"],
+    "context_file": AREAS,
+}
+
+
+@dataclass
+class Case:
+    """One job in the words of each interface. A path in a call stands for the table in it."""
+
+    options: dict  # of Python and R, and of the command line
+    analysis: dict
+    function: str = "estimate_draws"
+    arguments: tuple = (POLL, FRAME)
+    then: tuple = ()  # a method of the result, and its arguments
+    command: tuple = ("estimate", POLL, FRAME)
+    write_inputs: Callable[[Path, Size], None] = write_poll
+
+
+def fitted(method: str, options: dict | None = None, analysis: dict | None = None, **more) -> Case:
+    """A fit of the usual poll. Unless `analysis` is given, its keys are those of `options`."""
+    options = options or {}
+    keys = options if analysis is None else analysis
+    return Case(
+        ROLES | {"method": method} | options, ANALYSIS | {"methods": [method]} | keys, **more
+    )
+
+
+POLICY = "policy ~ estimate + relig"
 FEATURES = {
-    "slopes": ({"terms": SLOPE}, [f"--term={SLOPE}"], {"terms": [SLOPE]}),
-    "ordinal": (
-        {"outcome": "rating", "family": "ordinal"},
-        ["--outcome=rating", "--family=ordinal"],
-        {"questions": ["rating"]},
+    "regress": fitted(
+        "auto",
+        analysis={"regress": {"formulas": [POLICY], "areas": AREAS}},
+        then=("regress", POLICY, AREAS),
+        command=("regress", POLICY, AREAS, POLL, FRAME),
     ),
-    "time": ({"time": "year"}, ["--time=year"], {"survey": "years", "time": "year"}),
-    "neighbours": (
-        {"neighbours": "synthetic_pairs.csv"},
-        ["--neighbours=synthetic_pairs.csv"],
-        {"neighbours": "synthetic_pairs.csv"},
+    "scale": fitted(
+        "mrp", {"outcome": ITEMS}, {"questions": ["trait"], "scales": {"trait": ITEMS}}
+    ),
+    "tracker": fitted("mrp", {"time": "date", "every": "quarter"}),
+    "experiment": fitted(
+        "auto",
+        {"treatment": "arm"},
+        then=("contrast", "message", "control"),
+        command=("estimate", POLL, FRAME, "--save-effects=effects.csv"),
+    ),
+    "weights": Case(
+        {"demographics": DEMOGRAPHICS},
+        ANALYSIS | {"methods": ["direct"], "rake": DEMOGRAPHICS},
+        function="survey_weights",
+        command=("weights", POLL, FRAME),
+    ),
+    "election": fitted(
+        "auto",
+        {"outcome": "vote", "year": 2000, "history": HISTORY, "standing": BALLOTS},
+        {"questions": ["vote"], "history": {"vote": HISTORY}, "standing": {"vote": BALLOTS}},
+        then=("seats",),
+    ),
+    "build_frame": Case(
+        {"survey": POLL},
+        ANALYSIS | {"methods": ["direct"], "frame": {"margins": MARGINS}},
+        function="build_frame",
+        arguments=(MARGINS,),
+        command=("frame", *MARGINS),
+    ),
+    "zip": Case(
+        {"outcome": "y", "area": "state_senate", "method": "auto", "zip": "zip"}
+        | {"demographics": DEMOGRAPHICS, "context": "auto", "year": 2026},
+        {"survey": ZIP_POLL, "questions": ["y"], "area": "state_senate", "year": 2026},
+        arguments=(ZIP_POLL, ZIP_FRAME),
+        command=("estimate", ZIP_POLL, ZIP_FRAME),
+        write_inputs=write_zip_poll,
     ),
 }
-CALL = """
-import time, pandas, poststrat
-survey, frame = pandas.read_csv("synthetic_poll.csv"), pandas.read_csv("synthetic_frame.csv")
-options = {options}
-if "neighbours" in options:
-    options["neighbours"] = pandas.read_csv(options["neighbours"])
-estimate, start = poststrat.estimate, time.perf_counter()
-estimate(survey, frame, **options)
+METHODS = ["direct", "mrp", "cmrp", "deep_mrp", "deep_cmrp", "srp", "auto"]
+MODELS = {method: fitted(method) for method in METHODS} | {
+    "slopes": fitted("mrp", {"terms": ["(0 + rep_vote | race)"]}),
+    "ordinal": fitted("mrp", {"outcome": "rating", "family": "ordinal"}, {"questions": ["rating"]}),
+    "time": fitted("mrp", {"time": "year"}, {"survey": "years", "time": "year"}),
+    "neighbours": fitted("mrp", {"neighbours": PAIRS}),
+}
+CASES = FEATURES | MODELS
+
+
+@dataclass
+class Language:
+    """How a language writes a call, and a script that reads its tables and prints its seconds."""
+
+    command: tuple
+    script: str
+    member: str
+    sequence: str
+
+    def literal(self, value: object) -> str:
+        if isinstance(value, list):
+            return self.sequence.format(", ".join(map(self.literal, value)))
+        return value.stem if isinstance(value, Path) else repr(value)
+
+    def call(self, name: str, *arguments: object, **options: object) -> str:
+        named = [f"{key}={self.literal(value)}" for key, value in options.items()]
+        return f"{name}({', '.join([*map(self.literal, arguments), *named])})"
+
+    def __call__(self, folder: Path, case: Case) -> Cost:
+        call = self.call(case.function, *case.arguments, **case.options)
+        call += self.member + self.call(*case.then) if case.then else ""
+        tables = [x.stem for x in folder.glob("*.csv") if x.stem in call]
+        script = self.script.format(function=case.function, tables=self.literal(tables), call=call)
+        whole = cost(folder, *self.command, script)
+        return replace(whole, seconds=float(whole.output.split()[-1]))
+
+
+PYTHON = """
+import time, pandas
+from poststrat import {function}
+globals().update((x, pandas.read_csv(x + ".csv")) for x in {tables})
+start = time.perf_counter()
+{call}
 print(time.perf_counter() - start)
+"""
+# Python starts and imports before the clock does, as in the script above.
+R = """
+library(poststrat)
+loaded <- list(reticulate::import("poststrat.from_r"), reticulate::import("poststrat")${function})
+for (x in {tables}) assign(x, read.csv(paste0(x, ".csv")))
+cat(system.time(suppressWarnings({call}))[["elapsed"]])
 """
 
 
-def write_inputs(folder: Path, areas: int, respondents: int) -> None:
-    """A poll with two clusters to each area and stratum, its frame, and a recipe."""
-    import numpy as np
-    import pandas as pd
-    from synthetic import Country
-
-    country, rng = Country(areas, strata=3, size_spread=1.0), np.random.default_rng(3)
-    names = {f"{key}_{i}": level for key in LEVELS for i, level in enumerate(LEVELS[key])}
-    poll, frame = country.poll(respondents), country.frame(areas * 288)
-    for table, column in product((poll, frame), LEVELS):
-        table[column] = table[column].map(names)
-    halves = rng.integers(2, size=respondents)
-    poll["psu"] = 2 * poll.groupby(["state", "stratum"]).ngroup() + halves
-    poll["year"] = rng.choice([2000, 2001], respondents)
-    poll["rating"] = 1 + 2 * poll["y"] + rng.integers(2, size=respondents)
-    names, width = np.array(frame["state"].unique()), round(areas**0.5)
-    pairs = [(x, y) for step in (1, width) for x, y in zip(names, names[step:], strict=False)]
-    pd.DataFrame(pairs, columns=["state", "next"]).to_csv(
-        folder / "synthetic_pairs.csv", index=False
-    )
-    places = frame.drop_duplicates("state")[["state", "region", *ROLES["context"]]]
-    places = places.assign(lat=rng.uniform(25, 49, areas), lon=rng.uniform(-124, -67, areas))
-    poll.drop(columns=ROLES["context"]).to_csv(folder / "synthetic_poll.csv", index=False)
-    frame.merge(places).round(4).to_csv(folder / "synthetic_frame.csv", index=False)
-    places.round(4).to_csv(folder / "synthetic_areas.csv", index=False)
-    blocks = {key: {"variable": key, "codes": {x: x for x in LEVELS[key]}} for key in LEVELS}
-    points = {f"point_{x}": x for x in range(1, 5)}
-    questions = {
-        "y": {"type": "binary", "variable": "y", "codes": {"yes": 1, "no": 0}},
-        "rating": {"type": "ordinal", "variable": "rating", "codes": points},
-    }
-    recipe = {
-        "year": 2000,
-        "file": "../../synthetic_poll.csv",
-        "scheme": "three",
-        "state": {"variable": "state", "table": "../../synthetic_areas.csv", "coding": "state"},
-        "cluster": {"variable": "psu"},
-        "stratum": blocks.pop("stratum"),
-        "demographics": blocks,
-        "questions": {x: y | {"dont_know": "none"} for x, y in questions.items()},
-    }
-    years = {"extends": "poll.yaml", "year": "2000..2001", "year_variable": "year"}
-    write_settings(folder / "config/surveys/years.yaml", years)
-    write_settings(folder / "config/surveys/poll.yaml", recipe)
+def through_command_line(folder: Path, case: Case) -> Cost:
+    words = {x: ",".join(y) if isinstance(y, list) else y for x, y in case.options.items()}
+    options = [f"--{ {'terms': 'term'}.get(key, key) }={value}" for key, value in words.items()]
+    return cost(folder, POSTSTRAT, *case.command, *options, "--output=out.csv")
 
 
-def write_settings(path: Path, content: dict) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(yaml.safe_dump({"format_version": 1} | content, sort_keys=False))
-
-
-def through_python(folder: Path, method: str, more: dict) -> Cost:
-    call = CALL.format(options=ROLES | {"method": method} | more)
-    whole = cost(folder, sys.executable, "-c", call)
-    return Cost(float(whole.output.split()[-1]), whole.megabytes, "")
-
-
-def through_command_line(folder: Path, method: str, more: list) -> Cost:
-    options = [f"--{key}={x if isinstance(x, str) else ','.join(x)}" for key, x in ROLES.items()]
-    files = ["synthetic_poll.csv", "synthetic_frame.csv", "--output=out.csv"]
-    return cost(folder, POSTSTRAT, "estimate", *files, f"--method={method}", *options, *more)
-
-
-def through_snakemake(folder: Path, method: str, more: dict) -> Cost:
-    analysis = {
-        "survey": "poll",
-        "frame": {"file": "synthetic_frame.csv"},
-        "methods": [method],
-        "questions": ["y"],
-        "context": ROLES["context"],
-        "context_file": "synthetic_areas.csv",
-    }
-    write_settings(folder / "config/config.yaml", {"estimates": {"timed": analysis | more}})
+def through_snakemake(folder: Path, case: Case) -> Cost:
+    write_settings(folder / "config/config.yaml", {"estimates": {"timed": case.analysis}})
     shutil.rmtree(folder / "results", ignore_errors=True)
     return cost(folder, POSTSTRAT, "run", "estimates", "--cores=1")
 
 
 INTERFACES = {
-    "Python": through_python,
-    "Command line": through_command_line,
+    "Python": Language((sys.executable, "-c"), PYTHON, ".", "[{}]"),
+    "Shell": through_command_line,
+    "R": Language(("Rscript", "-e"), R, "$", "list({})"),
     "Snakemake": through_snakemake,
 }
 
 
+def install_r_package(library: Path) -> None:
+    cost(library, "R", "CMD", "INSTALL", "-l", library, Path(__file__).resolve().parents[1] / "r")
+    libraries = os.pathsep.join([str(library), os.environ.get("R_LIBS", "")])
+    os.environ.update(R_LIBS=libraries, RETICULATE_PYTHON=sys.executable)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--areas", type=int, nargs="+", default=[50, 3_000])
-    parser.add_argument("--respondents", type=int, nargs="+", default=[1_500, 15_000, 150_000])
-    parser.add_argument("--methods", nargs="+", default=[*METHODS, *FEATURES])
-    parser.add_argument("--folder", type=Path, help="keep the last case's files here")
+    parser.add_argument("--cases", nargs="+", choices=CASES, default=[*FEATURES])
+    parser.add_argument("--sizes", nargs="+", choices=SIZES, default=["small", "large"])
+    parser.add_argument("--interfaces", nargs="+", choices=INTERFACES, default=[*INTERFACES])
+    parser.add_argument("--cpu", action="store_true", help="give whole processes' CPU seconds")
+    parser.add_argument("--folder", type=Path, help="keep the last size's files in this folder")
     options = parser.parse_args()
-    table_head("Areas", "Respondents", "Method", *INTERFACES)
-    for areas, respondents in product(options.areas, options.respondents):
-        with tempfile.TemporaryDirectory() as temporary:
-            folder = options.folder or Path(temporary)
-            folder.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as temporary:
+        # All sizes share the folder, so that the workflow parses the public files once.
+        folder = options.folder or Path(temporary) / "study"
+        folder.mkdir(exist_ok=True)
+        if "R" in options.interfaces:
+            install_r_package(Path(temporary))
+        table_head("Size", "Case", *options.interfaces)
+        for size in options.sizes:
             # Apart, since a child's peak memory starts from its parent's.
             with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-                pool.submit(write_inputs, folder, areas, respondents).result()
-            for method in options.methods:
-                fitted = "mrp" if method in FEATURES else method
-                ways = zip(INTERFACES.values(), FEATURES.get(method, ({}, [], {})), strict=True)
-                costs = (through(folder, fitted, more) for through, more in ways)
-                table_row(f"{areas:,}", f"{respondents:,}", method, *costs)
+                for write in {CASES[name].write_inputs for name in options.cases}:
+                    pool.submit(write, folder, SIZES[size]).result()
+            for name in options.cases:
+                costs = [INTERFACES[x](folder, CASES[name]) for x in options.interfaces]
+                shown = [replace(x, seconds=x.cpu_seconds) if options.cpu else x for x in costs]
+                table_row(size, name, *shown)
 
 
 if __name__ == "__main__":
