@@ -62,7 +62,9 @@ def zip_code_poll(mirror, size=3000):
     )
 
 
-def test_the_guide_s_poll_of_zip_codes_gives_a_state_s_senate_districts(run, mirror, tmp_path):
+def test_the_guide_s_poll_of_zip_codes_gives_a_state_s_senate_districts(
+    run, installed, mirror, tmp_path
+):
     guide = (Path(__file__).parents[2] / "docs/places.md").read_text()
     config, markets = re.findall(r"```yaml\n(.*?)```", guide, re.DOTALL)
     assert len(config.splitlines()) < 10
@@ -73,7 +75,7 @@ def test_the_guide_s_poll_of_zip_codes_gives_a_state_s_senate_districts(run, mir
     (tmp_path / "data/markets.csv").write_text(
         "county,market\n13121,Atlanta\n13089,Atlanta\n13215,Columbus\n01113,Columbus\n"
     )
-    run(tmp_path, "estimates", mirror=mirror)
+    run(tmp_path, "estimates", mirror=mirror, **installed)
 
     folder = tmp_path / "results/estimates"
     table = pd.read_csv(folder / "senate/estimates.csv").set_index("state_senate")

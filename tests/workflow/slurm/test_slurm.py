@@ -1,8 +1,73 @@
 import re
+from itertools import product
 
+import numpy as np
+import pandas as pd
 import pytest
 
 pytest.importorskip("snakemake_executor_plugin_slurm", reason="needs the extra 'slurm'")
+
+SEATS = [f"DE-S-{number}" for number in range(1, 22)]
+EACH_KIND = """
+draws: 100
+estimates:
+  experiment: &usual
+    survey: synthetic_poll.csv
+    year: 2026
+    area: seat
+    frame: {margins: [synthetic_sex.csv, synthetic_race.csv]}
+    demographics: [race, sex]
+    questions: guns
+    treatment: arm
+  tracker:
+    <<: *usual
+    treatment: null
+    questions: trait
+    scales: {trait: [guns, taxes, trade]}
+    time: date
+    every: quarter
+  election:
+    <<: *usual
+    treatment: null
+    questions: vote
+    history: {vote: synthetic_history.csv}
+  zip:
+    <<: *usual
+    treatment: null
+    area: state_senate
+    frame: {file: synthetic_frame.csv}
+    context: []
+    rake: [race, sex]
+    regress: {formulas: [policy ~ estimate], areas: synthetic_policy.csv}
+"""
+
+
+def write_synthetic_files(folder, size=400):
+    """A poll of Delaware's ZIP codes, and invented tables of its senate's districts."""
+    rng, parties = np.random.default_rng(0), ["left", "right", "green"]
+    cells = product(SEATS, ["white", "black", "other"], ["female", "male"])
+    frame = pd.DataFrame(cells, columns=["seat", "race", "sex"])
+    frame["n"] = rng.integers(500, 5000, len(frame))
+    poll = frame.drop(columns="n").sample(size, replace=True, random_state=rng)
+    trait = rng.normal(poll["race"] == "black")
+    poll = poll.assign(
+        **{x: (rng.normal(trait) > 0).astype(int) for x in ("guns", "taxes", "trade")},
+        zip=rng.choice([19702, 19711, 19720, 19805, 19901, 19947, 19958, 19973], size),
+        date=rng.choice(["2026-02-01", "2026-05-01"], size),
+        arm=rng.choice(["control", "message"], size),
+        vote=rng.choice(parties, size),
+    )
+    history = pd.DataFrame(product(SEATS, parties), columns=["seat", "category"])
+    tables = {
+        "poll": poll,
+        "frame": frame.rename(columns={"seat": "state_senate"}),
+        "history": history.assign(year=2022, value=rng.dirichlet([30] * 3, len(SEATS)).ravel()),
+        "policy": pd.DataFrame({"state_senate": SEATS, "policy": rng.normal(size=len(SEATS))}),
+        **{x: frame.groupby(["seat", x], as_index=False)["n"].sum() for x in ("race", "sex")},
+    }
+    folder.mkdir()
+    for name, table in tables.items():
+        table.to_csv(folder / f"synthetic_{name}.csv", index=False)
 
 
 def seconds(limit):
@@ -76,3 +141,34 @@ def test_a_cluster_and_the_installed_wheel_make_a_papers_files(
     run(new_study(tmp_path / "b"), "paper", **installed)
     for name in "ab":
         assert list((tmp_path / name).glob("results/estimates/*/paper/abortion/map_cmrp.pdf"))
+
+
+def test_a_cluster_and_the_installed_wheel_agree_on_each_kind_of_analysis(
+    cluster, run, configure, installed, contents, mirror, tmp_path
+):
+    for name in "ab":
+        write_synthetic_files(tmp_path / name)
+        configure(tmp_path / name, EACH_KIND)
+    together = ("--group-components", "inputs=1000", "estimates=4")
+    run(
+        tmp_path / "a",
+        "estimates",
+        *cluster.options,
+        *together,
+        mirror=mirror,
+        **cluster.environment,
+    )
+    assert {state for state, *_ in cluster.submissions()} == {"COMPLETED"}
+    run(tmp_path / "b", "estimates", mirror=mirror, **installed)
+    assert contents(tmp_path / "a", "results") == contents(tmp_path / "b", "results")
+
+    def table(name):
+        return pd.read_csv(tmp_path / f"a/results/estimates/{name}.csv")
+
+    assert set(table("tracker/estimates")["question"]) == {"trait"}
+    assert table("tracker/estimates")["date"].nunique() == 2
+    assert table("experiment/subgroups")["effect"].notna().any()
+    assert table("election/seats")["estimate"].sum() == pytest.approx(len(SEATS))
+    assert set(table("zip/estimates")["state_senate"]) == set(SEATS)
+    assert table("zip/estimates")["weighted"].all()
+    assert "estimate" in set(table("zip/regressions")["term"])
