@@ -1,4 +1,5 @@
 import re
+import shutil
 from itertools import product
 
 import numpy as np
@@ -11,29 +12,24 @@ SEATS = [f"DE-S-{number}" for number in range(1, 22)]
 EACH_KIND = """
 draws: 100
 estimates:
-  experiment: &usual
-    survey: synthetic_poll.csv
-    year: 2026
-    area: seat
-    frame: {margins: [synthetic_sex.csv, synthetic_race.csv]}
-    demographics: [race, sex]
-    questions: guns
-    treatment: arm
   tracker:
-    <<: *usual
-    treatment: null
-    questions: trait
+    <<: &usual
+      survey: synthetic_poll.csv
+      year: 2026
+      area: seat
+      frame: {margins: [synthetic_sex.csv, synthetic_race.csv]}
+      demographics: [race, sex]
     scales: {trait: [guns, taxes, trade]}
     time: date
     every: quarter
   election:
     <<: *usual
-    treatment: null
     questions: vote
     history: {vote: synthetic_history.csv}
   zip:
     <<: *usual
-    treatment: null
+    questions: guns
+    treatment: arm
     area: state_senate
     frame: {file: synthetic_frame.csv}
     context: []
@@ -146,10 +142,9 @@ def test_a_cluster_and_the_installed_wheel_make_a_papers_files(
 def test_a_cluster_and_the_installed_wheel_agree_on_each_kind_of_analysis(
     cluster, run, configure, installed, contents, mirror, tmp_path
 ):
-    for name in "ab":
-        write_synthetic_files(tmp_path / name)
-        configure(tmp_path / name, EACH_KIND)
-    together = ("--group-components", "inputs=1000", "estimates=4")
+    write_synthetic_files(tmp_path / "a")
+    configure(tmp_path / "a", EACH_KIND)
+    together = ("--group-components", "inputs=1000", "estimates=3")
     run(
         tmp_path / "a",
         "estimates",
@@ -159,7 +154,9 @@ def test_a_cluster_and_the_installed_wheel_agree_on_each_kind_of_analysis(
         **cluster.environment,
     )
     assert {state for state, *_ in cluster.submissions()} == {"COMPLETED"}
-    run(tmp_path / "b", "estimates", mirror=mirror, **installed)
+    # The public tables are kept, as the test of the guide to ZIP codes builds them from the wheel.
+    shutil.copytree(tmp_path / "a", tmp_path / "b", ignore=shutil.ignore_patterns("results"))
+    run(tmp_path / "b", "estimates", **installed)
     assert contents(tmp_path / "a", "results") == contents(tmp_path / "b", "results")
 
     def table(name):
@@ -167,7 +164,7 @@ def test_a_cluster_and_the_installed_wheel_agree_on_each_kind_of_analysis(
 
     assert set(table("tracker/estimates")["question"]) == {"trait"}
     assert table("tracker/estimates")["date"].nunique() == 2
-    assert table("experiment/subgroups")["effect"].notna().any()
+    assert table("zip/subgroups")["effect"].notna().any()
     assert table("election/seats")["estimate"].sum() == pytest.approx(len(SEATS))
     assert set(table("zip/estimates")["state_senate"]) == set(SEATS)
     assert table("zip/estimates")["weighted"].all()
