@@ -258,6 +258,8 @@ def test_wards_are_projected_from_a_poll_that_has_only_councils(wards):
     assert (rows["estimate"] - wards["truth"]).abs().mean() < 0.06
     assert rows["direct"].isna().all()
     assert table.query("by == 'council'")["direct"].notna().all()
+    table = estimated(context="x", context_file="context.csv", by=[["ward", "sex"]])
+    assert table.dropna(subset="sex")["group_relative"].std() > 0.1
     change_poll(lambda poll: poll.drop(columns="ward"))
     assert "needs each respondent's ward" in refusal(methods="direct")
 

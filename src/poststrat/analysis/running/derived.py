@@ -12,10 +12,9 @@ from poststrat.charts.measure import CHANGE, EFFECT, GAP, GAP_IN_GROUP
 from poststrat.core.columns import level_name
 from poststrat.core.errors import DataError
 from poststrat.estimators.methods.catalogue import DIRECT
-from poststrat.estimators.problem.problem import Posed
+from poststrat.estimators.problem.problem import Posed, Problem
 from poststrat.estimators.results.estimates import CATEGORY, Estimates, with_gaps_between_areas
 from poststrat.estimators.results.intervals import summary_table
-from poststrat.estimators.spec import Spec
 from poststrat.multilevel.families import CATEGORICAL
 
 
@@ -23,20 +22,21 @@ def reported(
     method: str, posed: Posed, result: Estimates, control: str, worth: pd.DataFrame | None = None
 ) -> pd.DataFrame:
     """Return the tidy estimates, and then the rows that are a further `cut` of ordered answers."""
-    spec = posed.problem.spec
-    if _is_election(spec, result):
+    problem, spec = posed.problem, posed.problem.spec
+    if _is_election(problem, result):
         result = _with_winners(result, worth)
-    tables = [tidy(method, posed, _compared(result, spec, control)).assign(cut=False)]
+    tables = [tidy(method, posed, _compared(result, problem, control)).assign(cut=False)]
     for name, cut in _cuts(result):
-        table = _compared(cut, spec, control).table.assign(cut=True)
+        table = _compared(cut, problem, control).table.assign(cut=True)
         table.attrs = {}
         tables.append(keyed(table, question=spec.outcome, method=method, category=name))
     return pd.concat(tables, ignore_index=True)
 
 
-def _is_election(spec: Spec, result: Estimates) -> bool:
+def _is_election(problem: Problem, result: Estimates) -> bool:
+    spec = problem.spec
     is_contest = spec.history is not None or spec.standing is not None
-    is_by_area = set(result.keys) == {spec.area, CATEGORY, *spec.time}
+    is_by_area = set(result.keys) == {problem.area, CATEGORY, *spec.time}
     return (
         is_contest and is_by_area and result.record.family is CATEGORICAL and spec.method != DIRECT
     )
@@ -62,10 +62,10 @@ def _cuts(result: Estimates) -> Iterator[tuple[str, Estimates]]:
             yield name, result.mean() if name.startswith(MEAN) else result.share(run)
 
 
-def _compared(result: Estimates, spec: Spec, control: str) -> Estimates:
+def _compared(result: Estimates, problem: Problem, control: str) -> Estimates:
     """Add each row's change over time, its arm's effect, and its gap to its subgroup's nation."""
-    table = result.table
-    if spec.area in table and set(result.keys) - {spec.area, CATEGORY, *spec.time}:
+    table, spec = result.table, problem.spec
+    if problem.area in table and set(result.keys) - {problem.area, CATEGORY, *spec.time}:
         table = table.join(
             with_gaps_between_areas(result).table[GAP].set_axis(GAP_IN_GROUP, axis=1)
         )
