@@ -110,15 +110,30 @@ def _fitted(rows: Rows, draws: Floats, result: Estimates, level: float) -> pd.Da
         np.linalg.inv(triangle) * reach,
     ).draws(np.random.default_rng(result.record.seed or 0))
 
-    values = np.empty((len(rows.columns), len(slopes)))
-    values[rows.has_opinion] = unit * to_slopes @ slopes.T
-    values[~rows.has_opinion] = unit * coefficients.T - explained @ values[rows.has_opinion]
-    terms = pd.DataFrame({"term": map(column_name, rows.columns)})
+    def in_own_units(slopes: Floats) -> Floats:
+        values = np.empty((len(rows.columns), len(slopes)))
+        values[rows.has_opinion] = unit * to_slopes @ slopes.T
+        values[~rows.has_opinion] = unit * coefficients.T - explained @ values[rows.has_opinion]
+        return values
+
+    terms, values = pd.DataFrame({"term": map(column_name, rows.columns)}), in_own_units(slopes)
     point = values @ _near_mode(slopes) if rows.is_binary else np.median(values, axis=1)
+    ratios = np.resize(_spreads(multipliers[:, :1] * draws, basis), len(slopes))
+    values = in_own_units(slopes / ratios[:, None])
     table = summary_table(terms, values, level, point)
     spreads = (unit * np.median(sds, axis=0)).tolist()
     table.attrs = {"sd": dict(zip([*kernels, *indicators, "residual"], spreads, strict=False))}
     return table
+
+
+def _spreads(draws: Floats, controls: Floats) -> Floats:
+    """Return how far opinion varies in each draw, net of the controls, against the median draw.
+
+    A slope is inversely proportional to that. The outcome seems to measure it, but only by trusting
+    the sizes of errors that are mostly prior. So the poll's own doubt about it is kept in full.
+    """
+    spreads = np.linalg.norm(draws - controls @ (controls.T @ draws), axis=0)
+    return np.asarray(spreads / np.median(spreads))
 
 
 def _near_mode(slopes: Floats) -> Floats:
