@@ -23,6 +23,8 @@ SLICE = [
     "answer=items areas=10 waves=3 weights=informative clusters=yes",
     "size=10000 areas=10 by=subgroup treatment=yes poll_error=stated",
     "size=10000 placed=zip frame=margins weights=raked regress=yes",
+    "answer=election size=10000 areas=10 history=yes placed=projected treatment=yes",
+    "method=mrp areas=10 waves=24 regress=yes",
     "method=mrp answer=polarised size=10000 areas=10 waves=3",
     "method=mrp size=10000 areas=3000 by=market firms=4",
     "method=mrp size=100000 areas=400 waves=3 placed=projected",

@@ -1,4 +1,8 @@
-"""`auto` starts from what is usual in polls, and lets the answers overrule it."""
+"""`auto` starts from what is usual in polls, and lets the answers overrule it.
+
+Other models do so only for their terms by time or arm. Those are many, and are in no paper. Under
+vague priors their noise would swamp real change, and flatten any regression on it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,6 +12,7 @@ import numpy as np
 from poststrat.core.columns import numbers
 from poststrat.estimators.components import Component
 from poststrat.estimators.methods.builder import COMPOSITION, ModelBuilder, ScalePrior, Slopes
+from poststrat.estimators.methods.catalogue import shipped_methods
 from poststrat.estimators.methods.terms import terms_of
 from poststrat.estimators.spec import KNOWN, Spec
 from poststrat.multilevel.formula.terms import Term
@@ -20,12 +25,14 @@ class InformativePriors(Component):
     place = 7
 
     def applies(self, spec: Spec, unrecorded: Sequence[str]) -> bool:
-        return spec.kind == "auto"
+        return spec.kind == "auto" or (bool(spec.copies) and not spec.keeps_published_model)
 
     def build(self, model: ModelBuilder) -> None:
-        steady = _listed_scales(model)
-        model.scales |= {term: _scale(model, steady, term) for term in model.terms}
-        if model.problem.history is None:
+        spec, steady = model.problem.spec, _listed_scales(model)
+        is_auto = spec.kind == "auto"
+        terms = [x for x in model.terms if is_auto or set(x.group) & set(spec.copies)]
+        model.scales |= {term: _scale(model, steady, term) for term in terms}
+        if is_auto and model.problem.history is None:
             _add_slopes(model)
 
 
@@ -35,7 +42,7 @@ def _listed_scales(model: ModelBuilder) -> dict[Term, ScalePrior]:
     open_ended |= {x for x in model.terms if set(x.group) & set(spec.treatment)}
     scales = {
         term: ScalePrior(median, usual.open_spread if term in open_ended else usual.firm_spread)
-        for written, median in spec.definition.scales.items()
+        for written, median in (spec.definition.scales or shipped_methods()["auto"].scales).items()
         for term in terms_of(spec, written)
     }
     for term in [Term((x,)) for x in places if spec.known_context and Term((x,)) in scales]:
@@ -50,7 +57,8 @@ def _listed_scales(model: ModelBuilder) -> dict[Term, ScalePrior]:
         if model.has_many_areas and is_unexplained and not model.problem.unrecorded:
             median *= usual.among_many_areas
         scales[replace(area, structure="car")] = ScalePrior(median, usual.open_spread)
-        scales[area] = ScalePrior(median, usual.firm_spread, usual.outlier_chance > 0)
+        has_outliers = spec.kind == "auto" and usual.outlier_chance > 0
+        scales[area] = ScalePrior(median, usual.firm_spread, has_outliers)
     return scales
 
 

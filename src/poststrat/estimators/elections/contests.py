@@ -13,6 +13,7 @@ import pandas as pd
 from poststrat.core.columns import factor, level_name
 from poststrat.estimators.levels import places_among
 from poststrat.estimators.methods.areas import AreaColumns, DerivedColumns, Lookup
+from poststrat.estimators.methods.builder import without_flat_slopes
 from poststrat.estimators.methods.fitted import Fitted, FittedSteps
 from poststrat.estimators.problem.area_means import in_recorded_areas
 from poststrat.estimators.problem.evidence import Evidence
@@ -108,9 +109,7 @@ def _answers(
     binary = replace(binary, weight=binary.weight * counted).where(counted > 0)
 
     formula, context = whole.formula, contest.spec.context
-    dropped = set(problem.spec.context) - set(context)
     own = [x for x in formula.fixed if x[0] not in problem.spec.context]
     varying = [(x,) for x in context if binary.rows[x].nunique() > 1]
-    terms = tuple(x for x in formula.random if dropped.isdisjoint(x.slopes))
-    formula = replace(formula, fixed=(*varying, *own), random=terms)
+    formula = without_flat_slopes(replace(formula, fixed=(*varying, *own)), binary.rows)
     return Weighted(formula, binary, (across * counted)[counted > 0])

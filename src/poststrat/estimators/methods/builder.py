@@ -7,6 +7,7 @@ from math import prod
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
 from poststrat.core.columns import numbers
 from poststrat.estimators.methods.areas import AreaColumns, DerivedColumns
@@ -76,6 +77,12 @@ def plain_fit(problem: "Problem", formula: Formula, response: Response) -> Fit:
     spec = problem.spec
     inference = spec.inference if spec.is_ml else "posterior"
     return Fit(formula, response, inference, spec.draws, spec.seed, problem.neighbours)
+
+
+def without_flat_slopes(formula: Formula, rows: pd.DataFrame) -> Formula:
+    """Drop any slope by group whose covariate is one value, as for a party of a single region."""
+    terms = (x for x in formula.random if all(rows[name].nunique() > 1 for name in x.slopes))
+    return replace(formula, random=tuple(terms))
 
 
 class ModelBuilder:
@@ -153,9 +160,10 @@ class ModelBuilder:
         return bool(group & places) and not group & self._sample_only
 
     def fit(self) -> Fit:
-        if self._slopes is None and not self.scales:
-            return plain_fit(self.problem, self._formula, self.response)
-        return self._fit(self.terms, self.slopes)
+        if self._slopes is not None:
+            return self._fit(self.terms, self._slopes)
+        fit = plain_fit(self.problem, self._formula, self.response)
+        return self._with_scales(fit, fit.priors, []) if self.scales else fit
 
     def _mean_and_sd(self, name: str) -> tuple[float, float]:
         """Return a covariate's mean and SD over the frame's areas, as few may have respondents."""
@@ -167,8 +175,9 @@ class ModelBuilder:
     def _fit(self, terms: Sequence[Term], slopes: list[Slopes]) -> Fit:
         fixed = tuple((name,) for each in slopes for name in each.names)
         units = tuple((name, *each) for name, each in self.units.items())
-        formula = replace(self._formula, fixed=fixed, random=(*terms,), scaled=False, units=units)
         rows = self.derived.added_to(self.response.rows, are_respondents=True)
+        formula = replace(self._formula, fixed=fixed, random=(*terms,), scaled=False, units=units)
+        formula = without_flat_slopes(formula, rows)
         fit = plain_fit(self.problem, formula, replace(self.response, rows=rows))
 
         pooled = [each.sd for each in slopes if isinstance(each.sd, ScalePrior)]
@@ -179,11 +188,14 @@ class ModelBuilder:
             means += [each.mean] * len(each.names)
             sds += [sd] * len(each.names)
             pools += [own] * len(each.names)
+        priors = Priors(Gamma(), np.array(means), np.array(sds), np.array(pools), len(pooled))
+        return self._with_scales(fit, priors, pooled)
+
+    def _with_scales(self, fit: Fit, priors: Priors, pooled: list[ScalePrior]) -> Fit:
+        terms = fit.formula.random
         scales = [*(self.scales.get(terms[index]) for index, _ in fit.deviations), *pooled]
         deviations = self._deviations(scales, fit.likelihood.own_variances)
-        coefficients = np.array(means), np.array(sds), np.array(pools)
-        priors = Priors(deviations, *coefficients, len(pooled), tails=self._outliers(terms))
-        return fit.variant(priors)
+        return fit.variant(replace(priors, deviations=deviations, tails=self._outliers(terms)))
 
     def _deviations(self, scales: Sequence[ScalePrior | None], residuals: int) -> Deviations:
         # The scales come from yes/no opinion, and are a rough guide to any other outcome.
