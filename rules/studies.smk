@@ -16,7 +16,7 @@ use rule job as study_table with:
     wildcard_constraints:
         table="|".join(prepared),
     resources:
-        **needs(mem_mb=1500, runtime=2),
+        **needs(mem_mb=2000, runtime=2),
     params:
         calls(prepare),
 
@@ -38,7 +38,7 @@ for jobs in studies.values():
         conda:
             ENVIRONMENT
         resources:
-            **needs(mem_mb=2000, runtime=10),
+            **needs(mem_mb=5500, runtime=25),
         params:
             calls(jobs.fit),
         script:
@@ -106,6 +106,6 @@ use rule job as replication_report with:
     group:
         "reports"
     resources:
-        **needs(mem_mb=2000, runtime=2),
+        **needs(mem_mb=4000, runtime=2),
     params:
         calls(report_on_all),
