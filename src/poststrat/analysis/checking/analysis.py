@@ -24,6 +24,7 @@ from poststrat.estimators.spec import TABLES, Spec
 from poststrat.frames.us.registry import us_level
 from poststrat.layout import SOURCES
 from poststrat.multilevel.prediction.cells import require_levels
+from poststrat.surveys.clean import names_a_file
 from poststrat.surveys.recoded import Recoded
 
 Recodings = dict[str, tuple[Recoded, pd.DataFrame]]  # surveys and their accounts, by name
@@ -163,6 +164,8 @@ class Rehearsal(Analysis):
     def _match_declared_levels(self, frame: pd.DataFrame) -> None:
         """Check the recipes' declared levels against the frame, where the data cannot be used."""
         for name, recipe in self.plan.recipes.items():
+            if names_a_file(name):
+                continue  # A clean poll may use any of the levels, and so declares none.
             blocks = recipe.demographics.items()
             declared = {x: block.levels for x, block in blocks if x in self.plan.demographics}
             if recipe.stratum and "stratum" in frame:
