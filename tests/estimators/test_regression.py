@@ -61,13 +61,18 @@ def test_the_slope_has_the_posterior_that_quadrature_gives():
     areas = pd.DataFrame({"area": range(count), "y": stats.zscore(rng.normal(truth, 0.7))})
     ours = estimates(areas[["area"]], np.array(draws).T).regress("y ~ estimate", areas).iloc[1]
 
-    slope, sd = np.meshgrid(np.linspace(0, 2, 400), np.linspace(0.005, 2, 200), indexing="ij")
-    sizes, directions = np.linalg.eigh(covariance)
-    variances = slope[..., None] ** 2 * sizes + sd[..., None] ** 2
-    errors = (areas["y"].to_numpy() - slope[..., None] * mean) @ directions
-    height = stats.norm.logpdf(errors, 0, np.sqrt(variances)).sum(axis=-1) - sd
-    below = softmax(height).sum(axis=1).cumsum()
-    slopes = np.interp(rng.random(len(draws)), below, slope[:, 0])
+    axes = np.linspace(0, 3, 300), np.linspace(0.005, 2, 80), np.linspace(-4, 3, 30)
+    slope, sd, doubt = np.meshgrid(*axes, indexing="ij")
+    # The errors have an unknown size, but for the part that is shared along the means.
+    own, shared = 0.5 * np.exp(2 * doubt), 0.05 * mean @ mean
+    along = mean @ areas["y"] / np.linalg.norm(mean)
+    across, variance = (areas["y"] ** 2).sum() - along**2, slope**2 * own + sd**2
+    height = -(across / variance + (count - 1) * np.log(variance)) / 2 - sd - doubt**2 / 2
+    spread = np.sqrt(variance + slope**2 * shared)
+    height += stats.norm.logpdf(along, slope * np.linalg.norm(mean), spread)
+    height += stats.t.logpdf(slope * np.sqrt(1 + 0.5 + 0.05), 2, scale=1.28)
+    below = softmax(height).sum(axis=(1, 2)).cumsum()
+    slopes = np.interp(rng.random(len(draws)), below, axes[0])
     # The interval also keeps the poll's own doubt about how far opinion varies.
     spreads = np.std(draws, axis=1) / np.median(np.std(draws, axis=1))
     theirs = [np.median(slopes), *np.quantile(slopes / spreads, [0.05, 0.95])]

@@ -5,6 +5,7 @@ effects. They are integrated out exactly for a numeric outcome, and by Laplace's
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import expit, log_expit, logsumexp, softmax
@@ -22,7 +23,12 @@ _VALUES_AT_ONCE, _NEWTON_STEPS, _DRAWS = 500_000, 30, 20_000
 
 @dataclass(frozen=True)
 class Regression:
-    """Every array is laid out by area and row. A point has the slopes, `doubt` and the SDs."""
+    """Every array is laid out by area and row. A point has the slopes, two doubts and the SDs.
+
+    Each doubt has a standard normal prior. The first is the poll's own, about how much areas
+    differ. The second is the logarithm of a factor for the errors' size, which a model of opinion
+    may misjudge, and on which the slope must not rest.
+    """
 
     outcome: Floats  # standardised, unless it is binary
     is_row: Floats
@@ -35,22 +41,31 @@ class Regression:
     indicators: list[Floats]  # the levels of each that crosses the areas
     reported: Floats  # which takes the controls' coefficients to the user's units
 
+    @cached_property
+    def _factors(self) -> tuple[Floats, np.ndarray]:
+        """Rotate the factors, and mark those that look just like a slope: they keep their size."""
+        loadings = self.opinion.loadings
+        rotation = np.linalg.qr(np.einsum("atf,atk->fk", loadings, self.expected), "complete")[0]
+        return loadings @ rotation, np.arange(len(rotation)) < self.expected.shape[-1]
+
     def conditional(
-        self, slopes: Floats, doubt: Floats, sds: Floats
+        self, slopes: Floats, doubts: Floats, sds: Floats
     ) -> tuple[Floats, Floats, Floats]:
         """Return each point's log likelihood, and its controls' posterior means and variances."""
         opinion, each = self.opinion, iter(sds.T[..., None, None, None])
         slope, mean = (
             np.einsum("atk,pk->pat", x, slopes) for x in (self.multipliers, self.expected)
         )
-        doubt = doubt[:, None, None]
+        doubt, size = doubts[:, :1, None], np.exp(doubts[:, 1:, None])
         mean += slope * opinion.shift * doubt
-        scale = slope * np.exp(opinion.stretch * (doubt - opinion.stretch))
+        scale = slope * size * np.exp(opinion.stretch * (doubt - opinion.stretch))
+        loadings, is_tied = self._factors
+        loadings = slope[..., None] * loadings * np.where(is_tied, 1, size[..., None])
         within = opinion.within * scale[..., None] * scale[..., None, :]
         within += sum(next(each) ** 2 * kernel for kernel in self.kernels)
         controls = np.broadcast_to(self.controls, (len(slopes), *self.controls.shape))
         crossed = [next(each) * levels for levels in self.indicators]
-        shared = np.concatenate([controls, slope[..., None] * opinion.loadings, *crossed], axis=-1)
+        shared = np.concatenate([controls, loadings, *crossed], axis=-1)
         own = scale**2 * opinion.own
 
         if self.is_binary:
@@ -81,8 +96,8 @@ class Regression:
     def draws(self, rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
         """Return draws (rows) of the slopes, the SDs and the controls' coefficients."""
         count = self.multipliers.shape[-1]
-        size = count + 1 + len(self.kernels) + len(self.indicators) + (not self.is_binary)
-        is_sd = np.arange(size) > count
+        size = count + 2 + len(self.kernels) + len(self.indicators) + (not self.is_binary)
+        is_sd = np.arange(size) >= count + 2
         proposals = [Proposal(0.7 * is_sd, np.diag(np.where(is_sd, 0.3, 1.5) ** 2), is_sd)]
         parts = [self.controls, self.opinion.loadings, self.opinion.within, *self.indicators]
         at_once = max(_VALUES_AT_ONCE // sum(x.size for x in parts), 1)
@@ -91,12 +106,12 @@ class Regression:
             drawn = proposals[-1].draw(_POINTS_IN_A_ROUND, 1, np.zeros(size, bool), rng)[:, 0]
             drawn = drawn[(drawn[:, is_sd] > 0).all(axis=1)]
             for some in np.split(drawn, range(at_once, len(drawn), at_once)):
-                parameters = some[:, :count], some[:, count], some[:, is_sd] ** 3
+                parameters = some[:, :count], some[:, count : count + 2], some[:, is_sd] ** 3
                 found.append((some, *self.conditional(*parameters)))
             points, heights, means, variances = map(np.concatenate, zip(*found, strict=True))
-            slopes, roots = points[:, :count], points[:, is_sd]
+            slopes, doubts, roots = np.split(points, [count, count + 2], axis=1)
             # Each SD has a standard exponential prior, and the points hold their cube roots.
-            heights += (2 * np.log(roots) - roots**3).sum(axis=1) - points[:, count] ** 2 / 2
+            heights += (2 * np.log(roots) - roots**3).sum(axis=1) - (doubts**2).sum(axis=1) / 2
             # In a logit, this is a flat prior on opinion's correlation with the latent outcome.
             heights -= 1.5 * np.log1p(slopes**2 / _LOGISTIC_VARIANCE).sum(axis=1)
             heights -= logsumexp([x.log_density(points) for x in proposals], axis=0)
