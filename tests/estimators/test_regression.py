@@ -112,7 +112,8 @@ def test_a_control_that_the_model_lacks_leaves_the_slope_whole():
     assert table.attrs["context"] == ["x", "z (control)"]
     assert table["lower"][1] < truth < table["upper"][1]
     with pytest.warns(UserWarning, match="lacks 'z'"):
-        assert replace(result, refit=None).regress(case.formula, areas)["upper"][1] < truth
+        without = replace(result, refit=None).regress(case.formula, areas)
+    assert without["estimate"][1] < 0.85 * truth < table["estimate"][1]
 
 
 @pytest.fixture(scope="module")

@@ -56,7 +56,8 @@ class Regression:
         slope, mean = (
             np.einsum("atk,pk->pat", x, slopes) for x in (self.multipliers, self.expected)
         )
-        doubt, size = doubts[:, :1, None], np.exp(doubts[:, 1:, None])
+        # A logit has no residual variance, from which that size could seem to follow.
+        doubt, size = doubts[:, :1, None], np.exp(doubts[:, 1:, None] * (not self.is_binary))
         mean += slope * opinion.shift * doubt
         scale = slope * size * np.exp(opinion.stretch * (doubt - opinion.stretch))
         loadings, is_tied = self._factors
