@@ -62,8 +62,10 @@ class SourceLayout(Settings):
         for start, short in self.short_names.items():
             raw.columns = raw.columns.str.replace(start, short)
         if self.stack:
-            others = raw.columns.difference(raw.filter(regex=self.stack).columns)
-            raw = raw.melt(list(others), var_name="heading")
+            # Given the other columns too, `melt` would copy each of them once for every heading.
+            stacked = raw.filter(regex=self.stack)
+            rows = stacked.melt(var_name="heading", ignore_index=False)
+            raw = rows.join(raw.drop(columns=stacked.columns)).reset_index(drop=True).copy()
         raw = raw.query(self.where, engine="python") if self.where else raw
         return raw.drop_duplicates(self.one_row_each) if self.one_row_each else raw
 
