@@ -206,7 +206,7 @@ class ModelBuilder:
         informative = LogStudent(
             np.array(medians),
             np.array(spreads + [1.0] * residuals),
-            are_alike=np.array([x.is_of_change for x in given] + [False] * residuals),
+            are_alike=np.array([x.is_of_change for x in given] + [False] * residuals, bool),
             correlation=self.usual.changes_alike,
         )
         others: dict[int, Deviations] = {k: Gamma() for k, x in enumerate(scales) if x is None}
