@@ -130,10 +130,11 @@ def _spreads(draws: Floats, controls: Floats) -> Floats:
     """Return how far opinion varies in each draw, net of the controls, against the median draw.
 
     A slope is inversely proportional to that. The outcome seems to measure it, but only by trusting
-    the sizes of errors that are mostly prior. So the poll's own doubt about it is kept in full.
+    the model's errors. So the poll's own doubt is kept, for the share that the poll leaves unknown.
     """
-    spreads = np.linalg.norm(draws - controls @ (controls.T @ draws), axis=0)
-    return np.asarray(spreads / np.median(spreads))
+    rest = draws - controls @ (controls.T @ draws)
+    spreads, unknown = np.linalg.norm(rest, axis=0), rest.var(axis=1).mean() / (rest**2).mean()
+    return np.asarray((spreads / np.median(spreads)) ** unknown)
 
 
 def _near_mode(slopes: Floats) -> Floats:
