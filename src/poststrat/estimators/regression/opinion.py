@@ -33,17 +33,11 @@ class Blocks:
 
 @dataclass(frozen=True)
 class Opinion:
-    """The covariance is the sum of three parts, which are laid out in `Blocks`.
-
-    The poll also leaves in doubt how much areas differ. For each SD of that doubt, the means move
-    by `shift`, and the logarithm of the areas' own SDs by `stretch`.
-    """
+    """The covariance is the sum of three parts, which are laid out in `Blocks`."""
 
     loadings: Floats  # on the factors
     within: Floats  # a matrix for each area
     own: Floats  # a variance for each row
-    shift: Floats
-    stretch: float
 
     @classmethod
     def of(cls, draws: Floats, contrasts: Floats, blocks: Blocks) -> "Opinion":
@@ -56,31 +50,22 @@ class Opinion:
         # them. Otherwise a factor would hold the draws' noise, which the outcome would refute.
         is_first = np.arange(count) // 2 % 2 == 0
         first, second = (errors[:, x] / np.sqrt(x.mean()) for x in (is_first, ~is_first))
-        shared = _principal(first)
-        squares = (errors**2).sum(axis=0) - ((shared.T @ errors) ** 2).sum(axis=0)
-        sizes, others = (np.log(squares[x].clip(1e-12)) / 2 for x in (is_first, ~is_first))
-        # Even under a known SD, the errors of so many areas would vary this much in size.
-        stretch = np.sqrt(max(others.var() - 0.5 / len(blocks.rows), 0))
-        directions = np.column_stack([shared, first @ _unit(sizes), contrasts * sd])
+        directions = np.column_stack([_principal(first), contrasts * sd])
         basis = np.linalg.svd(directions, full_matrices=False)[0]
-        scores = basis.T @ second
-        along = scores @ _unit(others)
-        scores -= np.outer(along, _unit(others))
-        basis, errors = blocks.padded(basis), blocks.padded(errors)
-        shift = basis @ along[:, None]
-        within = whole = errors @ errors.mT - shift @ shift.mT
+        scores, basis, errors = basis.T @ second, blocks.padded(basis), blocks.padded(errors)
+        within = whole = errors @ errors.mT
         # As in factor analysis, the factors take what the blocks leave, and the reverse.
         for _ in range(_ROUNDS):
             of_blocks = (basis.mT @ within @ basis).sum(axis=0)
-            loadings = basis @ _root(scores @ scores.T - of_blocks)
-            root = _root(whole - loadings @ loadings.mT)
+            loadings = basis @ square_root(scores @ scores.T - of_blocks)
+            root = square_root(whole - loadings @ loadings.mT)
             within = root @ root.mT
         is_row, sds = blocks.rows >= 0, blocks.padded(sd)
         identity = np.eye(blocks.rows.shape[1])
         own = np.linalg.eigvalsh(within + identity * ~is_row[..., None])[:, :1].clip(0) * is_row
         within = (within - identity * own[..., None]) * sds * sds.mT
         loadings = (loadings * sds)[..., loadings.any(axis=(0, 1))]
-        return cls(loadings, within, own * sds[..., 0] ** 2, (shift * sds)[..., 0], stretch)
+        return cls(loadings, within, own * sds[..., 0] ** 2)
 
 
 def _principal(errors: Floats) -> Floats:
@@ -91,12 +76,7 @@ def _principal(errors: Floats) -> Floats:
     return np.asarray(vectors[:, sizes > 1 + np.sqrt(2 * rows / count)])
 
 
-def _unit(values: Floats) -> Floats:
-    centred = values - values.mean()
-    return np.asarray(centred / (np.linalg.norm(centred) + 1e-12))
-
-
-def _root(symmetric: Floats) -> Floats:
+def square_root(symmetric: Floats) -> Floats:
     """Return a square root of the nearest matrix that has no negative variance."""
     variances, directions = np.linalg.eigh(symmetric)
     return np.asarray(directions * np.sqrt(variances.clip(0))[..., None, :])

@@ -5,30 +5,26 @@ effects. They are integrated out exactly for a numeric outcome, and by Laplace's
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.special import expit, log_expit, logsumexp, softmax
 
-from poststrat.core.columns import Floats
+from poststrat.core.columns import Floats, Ints
 from poststrat.core.errors import FitError
 from poststrat.estimators.regression.opinion import Opinion
 from poststrat.multilevel.inference.proposal import Proposal
 from poststrat.multilevel.prediction.cells import flattening
 
 _LOGISTIC_VARIANCE = np.pi**2 / 3
-_POINTS_IN_A_ROUND, _MOST_ROUNDS, _ENOUGH, _FEWEST = 128, 60, 600, 50
-_VALUES_AT_ONCE, _NEWTON_STEPS, _DRAWS = 500_000, 30, 20_000
+_POINTS_IN_A_ROUND, _MOST_ROUNDS, _FEWEST = 128, 60, 50
+# A logit's intervals come from these points, and a numeric outcome takes little more than its SDs.
+_ENOUGH_FOR_A_LOGIT, _ENOUGH = 600, 150
+_VALUES_AT_ONCE, _NEWTON_STEPS, DRAWS = 500_000, 30, 20_000
 
 
 @dataclass(frozen=True)
 class Regression:
-    """Every array is laid out by area and row. A point has the slopes, two doubts and the SDs.
-
-    Each doubt has a standard normal prior. The first is the poll's own, about how much areas
-    differ. The second is the logarithm of a factor for the errors' size, which a model of opinion
-    may misjudge, and on which the slope must not rest.
-    """
+    """Every array is laid out by area and row. A point has the slopes and the SDs."""
 
     outcome: Floats  # standardised, unless it is binary
     is_row: Floats
@@ -41,34 +37,27 @@ class Regression:
     indicators: list[Floats]  # the levels of each that crosses the areas
     reported: Floats  # which takes the controls' coefficients to the user's units
 
-    @cached_property
-    def _factors(self) -> tuple[Floats, np.ndarray]:
-        """Rotate the factors, and mark those that look just like a slope: they keep their size."""
-        loadings = self.opinion.loadings
-        rotation = np.linalg.qr(np.einsum("atf,atk->fk", loadings, self.expected), "complete")[0]
-        return loadings @ rotation, np.arange(len(rotation)) < self.expected.shape[-1]
+    def errors(self, slopes: Floats, sds: Floats) -> tuple[Floats, Floats, Floats]:
+        """Return the three parts of each point's covariance: by row, by area, and shared.
 
-    def conditional(
-        self, slopes: Floats, doubts: Floats, sds: Floats
-    ) -> tuple[Floats, Floats, Floats]:
-        """Return each point's log likelihood, and its controls' posterior means and variances."""
+        The controls are the first of the shared effects.
+        """
         opinion, each = self.opinion, iter(sds.T[..., None, None, None])
-        slope, mean = (
-            np.einsum("atk,pk->pat", x, slopes) for x in (self.multipliers, self.expected)
-        )
-        # A logit has no residual variance, from which that size could seem to follow.
-        doubt, size = doubts[:, :1, None], np.exp(doubts[:, 1:, None] * (not self.is_binary))
-        mean += slope * opinion.shift * doubt
-        scale = slope * size * np.exp(opinion.stretch * (doubt - opinion.stretch))
-        loadings, is_tied = self._factors
-        loadings = slope[..., None] * loadings * np.where(is_tied, 1, size[..., None])
-        within = opinion.within * scale[..., None] * scale[..., None, :]
+        slope = np.einsum("atk,pk->pat", self.multipliers, slopes)
+        within = opinion.within * slope[..., None] * slope[..., None, :]
         within += sum(next(each) ** 2 * kernel for kernel in self.kernels)
         controls = np.broadcast_to(self.controls, (len(slopes), *self.controls.shape))
         crossed = [next(each) * levels for levels in self.indicators]
-        shared = np.concatenate([controls, loadings, *crossed], axis=-1)
-        own = scale**2 * opinion.own
+        shared = np.concatenate([controls, slope[..., None] * opinion.loadings, *crossed], axis=-1)
+        own = slope**2 * opinion.own
+        if not self.is_binary:
+            own = np.where(self.is_row, next(each)[..., 0] ** 2 + own + 1e-8, 1)
+        return own, within, shared
 
+    def conditional(self, slopes: Floats, sds: Floats) -> tuple[Floats, Floats, Floats]:
+        """Return each point's log likelihood, and its controls' posterior means and variances."""
+        own, within, shared = self.errors(slopes, sds)
+        mean = np.einsum("atk,pk->pat", self.expected, slopes)
         if self.is_binary:
             # A row's own doubt flattens its logistic curve, which Laplace's method would miss.
             steepness, linear = self.is_row * flattening(own), 0 * mean
@@ -76,15 +65,14 @@ class Regression:
                 chance = expit(steepness * linear)
                 noise = 1 / (steepness**2 * chance * (1 - chance)).clip(1e-9)
                 working = linear + noise * steepness * (self.outcome - chance)
-                solved = _Solved.of(working - mean, noise, within, shared)
+                solved = Solved.of(working - mean, noise, within, shared)
                 linear, before = working - noise * solved.weights, linear
                 if abs(linear - before).max() < 0.01:
                     break
             fit = log_expit((2 * self.outcome - 1) * steepness * linear) + np.log(noise) / 2
             fit -= solved.weights * (linear - mean) / 2
         else:
-            noise = np.where(self.is_row, next(each)[..., 0] ** 2 + own + 1e-8, 1)
-            solved = _Solved.of(self.outcome - mean, noise, within, shared)
+            solved = Solved.of(self.outcome - mean, own, within, shared)
             fit = -solved.weights * (self.outcome - mean) / 2
         count = self.controls.shape[-1]
         covariance = np.linalg.inv(solved.precision)[:, :count, :count]
@@ -97,26 +85,24 @@ class Regression:
     def draws(self, rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
         """Return draws (rows) of the slopes, the SDs and the controls' coefficients."""
         count = self.multipliers.shape[-1]
-        size = count + 2 + len(self.kernels) + len(self.indicators) + (not self.is_binary)
-        is_sd = np.arange(size) >= count + 2
+        size = count + len(self.kernels) + len(self.indicators) + (not self.is_binary)
+        is_sd = np.arange(size) >= count
         proposals = [Proposal(0.7 * is_sd, np.diag(np.where(is_sd, 0.3, 1.5) ** 2), is_sd)]
         parts = [self.controls, self.opinion.loadings, self.opinion.within, *self.indicators]
         at_once = max(_VALUES_AT_ONCE // sum(x.size for x in parts), 1)
+        enough = _ENOUGH_FOR_A_LOGIT if self.is_binary else _ENOUGH
         found: list[tuple[Floats, ...]] = []
         for _ in range(_MOST_ROUNDS):
             drawn = proposals[-1].draw(_POINTS_IN_A_ROUND, 1, np.zeros(size, bool), rng)[:, 0]
             drawn = drawn[(drawn[:, is_sd] > 0).all(axis=1)]
             for some in np.split(drawn, range(at_once, len(drawn), at_once)):
-                parameters = some[:, :count], some[:, count : count + 2], some[:, is_sd] ** 3
-                found.append((some, *self.conditional(*parameters)))
+                found.append((some, *self.conditional(some[:, :count], some[:, count:] ** 3)))
             points, heights, means, variances = map(np.concatenate, zip(*found, strict=True))
-            slopes, doubts, roots = np.split(points, [count, count + 2], axis=1)
+            slopes, roots = np.split(points, [count], axis=1)
             # Each SD has a standard exponential prior, and the points hold their cube roots.
-            heights += (2 * np.log(roots) - roots**3).sum(axis=1) - (doubts**2).sum(axis=1) / 2
-            # In a logit, this is a flat prior on opinion's correlation with the latent outcome.
-            heights -= 1.5 * np.log1p(slopes**2 / _LOGISTIC_VARIANCE).sum(axis=1)
+            heights += (2 * np.log(roots) - roots**3).sum(axis=1) + log_prior(slopes)
             heights -= logsumexp([x.log_density(points) for x in proposals], axis=0)
-            if _effective(weights := softmax(heights)) >= _ENOUGH:
+            if _effective(weights := softmax(heights)) >= enough:
                 break
             # While few points count, flatter weights keep the next proposal from collapsing.
             while (effective := _effective(softmax(heights))) < min(10 * size, len(points) / 2):
@@ -124,9 +110,18 @@ class Regression:
             proposals.append(proposals[-1].refitted(points, softmax(heights), effective))
         if _effective(weights) < _FEWEST:
             raise FitError("The regression's posterior could not be sampled. Use fewer terms.")
-        taken = weights.cumsum()[:-1].searchsorted((np.arange(_DRAWS) + 0.5) / _DRAWS)
+        taken = resampled(weights)
         errors = np.sqrt(variances[taken]) * rng.standard_normal(means[taken].shape)
         return slopes[taken], roots[taken] ** 3, means[taken] + errors
+
+
+def log_prior(slopes: Floats) -> Floats:
+    """In a logit, this is a flat prior on opinion's correlation with the latent outcome."""
+    return np.asarray(-1.5 * np.log1p(slopes**2 / _LOGISTIC_VARIANCE).sum(axis=1))
+
+
+def resampled(weights: Floats) -> Ints:
+    return weights.cumsum()[:-1].searchsorted((np.arange(DRAWS) + 0.5) / DRAWS)
 
 
 def _effective(weights: Floats) -> float:
@@ -134,16 +129,17 @@ def _effective(weights: Floats) -> float:
 
 
 @dataclass(frozen=True)
-class _Solved:
+class Solved:
     """A covariance of blocks and shared effects is solved here by Woodbury's identity."""
 
     weights: Floats  # the values, divided by their covariance
     log_determinant: Floats
     effects: Floats
     precision: Floats  # of the effects
+    divided: Floats  # their columns, divided by the blocks
 
     @classmethod
-    def of(cls, values: Floats, noise: Floats, within: Floats, shared: Floats) -> "_Solved":
+    def of(cls, values: Floats, noise: Floats, within: Floats, shared: Floats) -> "Solved":
         blocks = within + noise[..., None] * np.eye(noise.shape[-1])
         inverse, flat = np.linalg.inv(blocks), (len(values), -1, shared.shape[-1])
         divided = (inverse @ shared).reshape(flat)
@@ -151,4 +147,4 @@ class _Solved:
         effects = np.linalg.solve(precision, divided.mT @ values.reshape(len(values), -1, 1))
         weights = (inverse @ values[..., None])[..., 0] - (divided @ effects).reshape(values.shape)
         sizes = np.linalg.slogdet(blocks)[1].sum(axis=1) + np.linalg.slogdet(precision)[1]
-        return cls(weights, sizes, np.asarray(effects[..., 0], float), precision)
+        return cls(weights, sizes, np.asarray(effects[..., 0], float), precision, divided)

@@ -8,6 +8,7 @@ from poststrat.core.columns import Floats
 from poststrat.core.errors import ConfigError, DataError, listing, warn
 from poststrat.core.limits import refuse_over
 from poststrat.estimators.methods.catalogue import DIRECT
+from poststrat.estimators.regression.instruments import instrumented
 from poststrat.estimators.regression.opinion import Blocks, Opinion
 from poststrat.estimators.regression.posterior import Regression
 from poststrat.estimators.regression.rows import AREAS, Rows, read_rows
@@ -97,7 +98,7 @@ def _fitted(rows: Rows, draws: Floats, result: Estimates, level: float) -> pd.Da
     is_number = [all(label is None for _, label in column) for column in rows.columns]
     contrasts = np.column_stack([expected, basis[:, np.compress(~rows.has_opinion, is_number)]])
     kernels, indicators = _random_effects(rows, blocks, area, list(result.keys.columns), time)
-    slopes, sds, coefficients = Regression(
+    model = Regression(
         blocks.padded(rows.outcome / unit),
         blocks.padded(np.ones(count)),
         rows.is_binary,
@@ -108,33 +109,21 @@ def _fitted(rows: Rows, draws: Floats, result: Estimates, level: float) -> pd.Da
         list(kernels.values()),
         list(indicators.values()),
         np.linalg.inv(triangle) * reach,
-    ).draws(np.random.default_rng(result.record.seed or 0))
+    )
+    rng = np.random.default_rng(result.record.seed or 0)
+    slopes, sds, coefficients = model.draws(rng)
+    if not rows.is_binary:
+        slopes, coefficients = instrumented(model, blocks.padded(draws), slopes, sds, rng)
 
-    def in_own_units(slopes: Floats) -> Floats:
-        values = np.empty((len(rows.columns), len(slopes)))
-        values[rows.has_opinion] = unit * to_slopes @ slopes.T
-        values[~rows.has_opinion] = unit * coefficients.T - explained @ values[rows.has_opinion]
-        return values
-
-    terms, values = pd.DataFrame({"term": map(column_name, rows.columns)}), in_own_units(slopes)
+    values = np.empty((len(rows.columns), len(slopes)))
+    values[rows.has_opinion] = unit * to_slopes @ slopes.T
+    values[~rows.has_opinion] = unit * coefficients.T - explained @ values[rows.has_opinion]
+    terms = pd.DataFrame({"term": map(column_name, rows.columns)})
     point = values @ _near_mode(slopes) if rows.is_binary else np.median(values, axis=1)
-    ratios = np.resize(_spreads(multipliers[:, :1] * draws, basis), len(slopes))
-    values = in_own_units(slopes / ratios[:, None])
     table = summary_table(terms, values, level, point)
     spreads = (unit * np.median(sds, axis=0)).tolist()
     table.attrs = {"sd": dict(zip([*kernels, *indicators, "residual"], spreads, strict=False))}
     return table
-
-
-def _spreads(draws: Floats, controls: Floats) -> Floats:
-    """Return how far opinion varies in each draw, net of the controls, against the median draw.
-
-    A slope is inversely proportional to that. The outcome seems to measure it, but only by trusting
-    the model's errors. So the poll's own doubt is kept, for the share that the poll leaves unknown.
-    """
-    rest = draws - controls @ (controls.T @ draws)
-    spreads, unknown = np.linalg.norm(rest, axis=0), rest.var(axis=1).mean() / (rest**2).mean()
-    return np.asarray((spreads / np.median(spreads)) ** unknown)
 
 
 def _near_mode(slopes: Floats) -> Floats:

@@ -1,0 +1,75 @@
+"""For a numeric outcome, the estimates serve as instruments for true opinion.
+
+A joint posterior would also learn the slope from the size and shape of the residuals, and so goes
+far wrong where the model of opinion misjudges its own errors. Here the slope is learned from one
+thing: the outcome's regression on the estimates, beside the same regression of each draw of opinion.
+"""
+
+import numpy as np
+from scipy.special import softmax
+
+from poststrat.core.columns import Floats
+from poststrat.estimators.regression.opinion import square_root
+from poststrat.estimators.regression.posterior import (
+    DRAWS,
+    Regression,
+    Solved,
+    log_prior,
+    resampled,
+)
+
+_FLAT = 100.0  # A prior so many times wider leaves least squares.
+
+
+def instrumented(
+    model: Regression, opinions: Floats, slopes: Floats, sds: Floats, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """Return draws of the slopes and the controls' coefficients, given those of the joint posterior.
+
+    The draws of opinion are laid out by area and row, as the model's arrays are.
+    """
+    count, sizes = slopes.shape[1], np.sqrt((model.expected**2).sum((0, 1)) / model.is_row.sum())
+    variance = np.mean((model.multipliers @ np.median(slopes, axis=0)) ** 2 * opinions.var(axis=-1))
+    weights = _least_squares(model, np.median(sds, axis=0), float(variance))
+    exact = np.tensordot(model.outcome, weights, 2) - _noise(model, weights, sds, rng)
+    # This is what a unit of each slope adds to each coefficient, for each draw of opinion.
+    moved = np.stack(
+        [
+            np.tensordot(opinions, weights * x.T[..., None], ((0, 1),) * 2)
+            for x in model.multipliers.T
+        ],
+        axis=-1,
+    )
+    moved[:, count:] -= moved[:, count:].mean(axis=0)
+    moved = moved[np.arange(DRAWS) % len(moved)]
+    slopes = np.linalg.solve(moved[:, :count], exact[:, :count, None])
+    controls = exact[:, count:] - (moved[:, count:] @ slopes)[..., 0]
+    # The prior is scaled by the estimates' spread, as the draws may overstate opinion's.
+    heights = log_prior(slopes[..., 0] * sizes) - np.linalg.slogdet(moved[:, :count])[1]
+    taken = resampled(softmax(heights))
+    return slopes[taken, :, 0], controls[taken] @ model.reported.T
+
+
+def _least_squares(model: Regression, sds: Floats, variance: float) -> Floats:
+    """Return each row's weight in each coefficient, with this `variance` for opinion's errors."""
+    own, within, shared = model.errors(np.zeros((1, model.expected.shape[-1])), sds[None])
+    shared = np.concatenate([model.expected[None], shared], axis=-1)
+    width = model.expected.shape[-1] + model.controls.shape[-1]
+    shared[..., :width] *= _FLAT
+    solved = Solved.of(model.outcome[None], own + variance, within, shared)
+    weights = _FLAT * np.linalg.solve(solved.precision[0], solved.divided[0].T)[:width]
+    return np.asarray(weights.T.reshape(*model.outcome.shape, width))
+
+
+def _noise(model: Regression, weights: Floats, sds: Floats, rng: np.random.Generator) -> Floats:
+    """Draw what the random effects and the residuals add to the coefficients."""
+    crossed = [(weights.mT @ levels).sum(axis=0) for levels in model.indicators]
+    within = [
+        np.tensordot(weights, kernel @ weights, ((0, 1),) * 2)
+        for kernel in [*model.kernels, np.eye(weights.shape[1])]
+    ]
+    covariances = [*within[:-1], *(x @ x.T for x in crossed), within[-1]]
+    noise = np.zeros((DRAWS, weights.shape[-1]))
+    for sd, covariance in zip(rng.permutation(sds).T, covariances, strict=True):
+        noise += sd[:, None] * rng.standard_normal(noise.shape) @ square_root(covariance).T
+    return noise
