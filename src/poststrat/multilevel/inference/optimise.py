@@ -39,7 +39,11 @@ _Evaluate = Callable[[Floats, Floats, Mode], Point]
 
 
 def maximise(
-    problem: LatentModel, fixed: Floats, coefficients: Floats, variance: float = START_VARIANCE
+    problem: LatentModel,
+    fixed: Floats,
+    coefficients: Floats,
+    variance: float = START_VARIANCE,
+    tolerance: float = GRADIENT_TOLERANCE,
 ) -> Point:
     """Climb to a maximum. The `fixed` columns are maximised over, where the system's are not."""
 
@@ -52,13 +56,13 @@ def maximise(
     point = evaluate(problem.prior.start(variance), coefficients, None)
     if not len(point.mode.parameters) + len(coefficients):
         return point
-    point, is_settled = _approach(point, fixed, evaluate)
+    point, is_settled = _approach(point, fixed, evaluate, tolerance)
     if is_settled and len(coefficients):
         return point
     # Each run is scaled for where it starts, so convergence is judged in the last point's scale.
     for _ in range(MAX_RESTARTS):
-        point, previous = _climb(point, _Coordinates(point, fixed), evaluate), point
-        if point.value - previous.value < GRADIENT_TOLERANCE**2:
+        point, previous = _climb(point, _Coordinates(point, fixed), evaluate, tolerance), point
+        if point.value - previous.value < tolerance**2:
             return point
     raise FitError("The variances did not converge. Check the outcome, and simplify the model.")
 
@@ -134,14 +138,16 @@ class _Coordinates:
         return np.concatenate([point.gradient * rates, point.coefficient_gradient @ self.basis])
 
 
-def _approach(point: Point, fixed: Floats, evaluate: _Evaluate) -> tuple[Point, bool]:
+def _approach(
+    point: Point, fixed: Floats, evaluate: _Evaluate, tolerance: float
+) -> tuple[Point, bool]:
     """Take Fisher scoring steps while they gain, and say whether they converged."""
     last: Floats | float = 0.0
     recent: list[Floats] = []
     for _ in range(MAX_SCORING_STEPS):
         coordinates = _Coordinates(point, fixed)
         step = coordinates.scoring_step()
-        if (size := np.abs(step).max()) < GRADIENT_TOLERANCE:
+        if (size := np.abs(step).max()) < tolerance:
             return point, True
         if len(point.coefficients):
             # Scoring leaves out how variances and coefficients go together, and so it circles.
@@ -166,7 +172,7 @@ def _mixed(starts: Floats, ends: Floats) -> Floats:
     return np.asarray(ends[-1] + mix @ (ends[:-1] - ends[-1]))
 
 
-def _climb(start: Point, coordinates: _Coordinates, evaluate: _Evaluate) -> Point:
+def _climb(start: Point, coordinates: _Coordinates, evaluate: _Evaluate, tolerance: float) -> Point:
     best = start
 
     def objective(position: Floats) -> tuple[float, Floats]:
@@ -179,7 +185,5 @@ def _climb(start: Point, coordinates: _Coordinates, evaluate: _Evaluate) -> Poin
         return start.value - point.value, -coordinates.gradient(point)
 
     bounds = coordinates.bounds()
-    fmin_l_bfgs_b(
-        objective, np.zeros(len(bounds)), bounds=bounds, m=20, pgtol=GRADIENT_TOLERANCE, maxfun=60
-    )
+    fmin_l_bfgs_b(objective, np.zeros(len(bounds)), bounds=bounds, m=20, pgtol=tolerance, maxfun=60)
     return best
