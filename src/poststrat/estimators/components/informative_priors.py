@@ -57,7 +57,9 @@ def _listed_scales(model: ModelBuilder) -> dict[Term, ScalePrior]:
         if model.has_many_areas and is_unexplained and not model.problem.unrecorded:
             median *= usual.among_many_areas
         scales[replace(area, structure="car")] = ScalePrior(median, usual.open_spread)
+        # Where single answers are extreme, any one of them would pass for an outlying area.
         has_outliers = spec.kind == "auto" and usual.outlier_chance > 0
+        has_outliers &= not model.family.shared_error
         scales[area] = ScalePrior(median, usual.firm_spread, has_outliers)
     return scales
 

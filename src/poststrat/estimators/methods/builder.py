@@ -20,7 +20,7 @@ from poststrat.multilevel.formula.terms import Term
 from poststrat.multilevel.jumps import with_jumps
 from poststrat.multilevel.outcomes.response import Response
 from poststrat.multilevel.outcomes.sequential import STEP
-from poststrat.multilevel.prediction.unseen import Unseen, UnseenEffect
+from poststrat.multilevel.prediction.unseen import Error, Unseen, UnseenEffect
 from poststrat.multilevel.priors.distributions import (
     COEFFICIENT_SD,
     Deviations,
@@ -95,7 +95,8 @@ class ModelBuilder:
         self.response, self.family = weighted.response, weighted.response.family
         self._formula, self.terms = weighted.formula, list(weighted.formula.random)
         self.scales: dict[Term, ScalePrior] = {}
-        self.unseen: list[UnseenEffect] = []
+        error = self.family.shared_error
+        self.unseen: list[UnseenEffect] = [Error((), error)] if error else []
         self.biases: list[str] = []  # columns whose effects are in no prediction
         self.notes: dict[str, Any] = {}
         self.units: dict[str, tuple[float, float]] = {}  # each covariate's mean and SD

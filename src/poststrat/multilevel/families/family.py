@@ -29,6 +29,7 @@ class Family(ABC):
     has_categories = False  # whether each category has an estimate
     logit_unit = 1.0  # what a logit comes to, on the scale that the model is fitted on
     prior_looseness = 1.0  # how much less is known of its effects than of a yes/no question's
+    shared_error = 0.0  # the SD of a sampling error in all means that the likelihood cannot see
     form: Form = "whole"
     textbook_form: Form = "whole"  # for a formula, maximum likelihood or a paper's model
     stacked_form: Form = "whole"  # for learners, which know nothing of order

@@ -4,12 +4,16 @@ The logit is nearly straight in the middle of the range, and nearly a logarithm 
 model adds the effects on a symmetric outcome, multiplies those on a skewed amount, and keeps a mean
 inside its scale. It assumes no distribution, and each group's answers have a dispersion of their
 own, which is estimated first and becomes part of the weights.
+
+A skewed amount has far longer tails than this likelihood expects, and one huge answer would carry
+its small cell away. So the most extreme answers are drawn in, and their excess is shared by all.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.optimize import brentq
 from scipy.special import expit
 
 from poststrat.core.columns import Floats, weighted_mean
@@ -22,6 +26,7 @@ from poststrat.multilevel.outcomes.response import Response
 
 # This floor is a share of the answers' own dispersion, as the predictors may explain them exactly.
 LEAST_DISPERSION = 1e-4
+LARGEST_USUAL_RESIDUAL = 5.0  # in standard deviations
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,7 @@ class Fractional(Binomial):
     sd: float
     low: float = 0.0
     high: float = 1.0
+    shared_error: float = 0.0
     name, prior_looseness = "fractional", GAUSSIAN.prior_looseness
 
     @property
@@ -49,20 +55,56 @@ def as_fractions(response: Response, formula: Formula, groups: Sequence[str]) ->
     # Without rounding, answers in other units would differ in their last bits.
     fractions = ((response.answers - low) / (high - low)).round(10)
     alike, whole = _with_one_dispersion(response, fractions)
-    means, determined = _fitted(alike, formula.unstructured())
     people = response.weight * response.respondents
-    squares = (fractions - means) ** 2 / (means * (1 - means)) / (1 - determined / people.sum())
-    squares = np.maximum(squares, LEAST_DISPERSION * whole)
+    mean = np.full(len(fractions), weighted_mean(fractions, people))
+    first = _winsorised(fractions, mean, whole, response) * response.respondents
+    means, determined = _fitted(replace(alike, total=first), formula.unstructured())
+    variances = means * (1 - means) * (1 - determined / people.sum())
+    squares = np.maximum((fractions - means) ** 2 / variances, LEAST_DISPERSION * whole)
+    dispersion = _dispersions(squares, response, formula, groups)
 
-    dispersion = np.ones(len(squares))
+    kept = _winsorised(fractions, means, dispersion, response)
+    lost = (fractions - means) ** 2 - (kept - means) ** 2
+    dispersion *= weighted_mean((squares - lost / variances).clip(0) / dispersion, people)
+    # The excess has a sampling error too, which all groups now share.
+    error = np.sqrt(max(response.weight * people @ lost, 0)) / (people @ (means * (1 - means)))
+    family, total = replace(alike.family, shared_error=float(error)), kept * response.respondents
+    return replace(alike, family=family, total=total, weight=response.weight / dispersion)
+
+
+def _dispersions(
+    squares: Floats, response: Response, formula: Formula, groups: Sequence[str]
+) -> Floats:
+    """Return the mean of the squared Pearson residuals in each row's `groups`."""
+    dispersion, people = np.ones(len(squares)), response.weight * response.respondents
     of_groups = replace(formula, fixed=(), random=complete_terms(Term((x,)) for x in groups))
     # Absolute residuals show a group's spread far more precisely, and their squares show the rest.
     for power in (0.5, 1) if groups and np.ptp(squares) else ():
         sizes = (squares / dispersion) ** power
         relative = _with_one_dispersion(response, sizes / (2 * sizes.max()))[0]
         dispersion *= _fitted(relative, of_groups)[0] ** (1 / power)
-    dispersion *= weighted_mean(squares / dispersion, people)
-    return replace(alike, weight=response.weight / dispersion)
+    return dispersion * weighted_mean(squares / dispersion, people)
+
+
+def _winsorised(
+    fractions: Floats, means: Floats, dispersion: Floats | float, response: Response
+) -> Floats:
+    """Draw in the largest residuals, and keep the mean of all the answers.
+
+    At most one standard error of that mean is moved, so a large poll keeps its groups' own tails.
+    """
+    people, slopes = response.weight * response.respondents, means * (1 - means)
+    residuals, sds = fractions - means, np.sqrt(dispersion * slopes)
+    error = np.sqrt(response.weight * people @ residuals**2)
+
+    def excess(limit: float) -> Floats:
+        return np.asarray(residuals - residuals.clip(-limit * sds, limit * sds))
+
+    limit = LARGEST_USUAL_RESIDUAL
+    if people @ abs(excess(limit)) > error:
+        limit = brentq(lambda x: people @ abs(excess(x)) - error, limit, abs(residuals / sds).max())
+    shared = slopes * (people @ excess(limit)) / (people @ slopes)
+    return np.asarray((fractions - excess(limit) + shared).clip(0, 1).round(10))
 
 
 def _with_one_dispersion(response: Response, fractions: Floats) -> tuple[Response, float]:
