@@ -57,6 +57,7 @@ def _record(problem: Problem) -> Record:
         projected_from=problem.recorded if problem.unrecorded else None,
         states=FrameStates(problem.frame, problem.area).short_of_nation,
         roles=problem.roles_used,
+        places=[*problem.levels, *problem.area_groups],
         inputs=problem.inputs,
         modelled_interactions=modelled_interactions(
             problem.frame.attrs, problem.interactions, problem.area

@@ -68,7 +68,7 @@ def write_analysis(
         for caution in dict.fromkeys(question.best.cautions())
     ]
     lines = [about.warning, overview.to_string(index=False), *about.notes, *cautions]
-    lines.append(f"Table: {folder / 'estimates.csv'}\nMaps: {folder / 'report.html'}\n")
+    lines.append(f"Table: {folder / 'estimates.csv'}\nReport: {folder / 'report.html'}\n")
     write_text("\n\n".join(filter(None, lines)), folder / "summary.txt")
 
 

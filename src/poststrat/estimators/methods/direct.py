@@ -1,5 +1,7 @@
 """Disaggregation estimates each group by its own mean, with no model."""
 
+from functools import partial
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import ndtri, stdtrit
@@ -18,32 +20,35 @@ from poststrat.multilevel.ordering import own_seed
 def direct(problem: Problem, groups: Groups, record: Record) -> Estimates:
     """Estimate weighted means. Weights, clusters and split ZIP codes shrink the effective size."""
     response, seed, draws = problem.response, problem.spec.seed, problem.spec.draws
-    rng = np.random.default_rng(own_seed(seed, response, groups.of_respondents(response.rows) + 1))
+    # Slot 0 collects the respondents who are in no group.
+    group, slots = groups.of_respondents(response.rows) + 1, len(groups) + 1
+    rng = np.random.default_rng(own_seed(seed, response, group))
     counts = groups.count_respondents(response)
+    moments = partial(_moments, problem, group, slots, _blending(problem, group, slots))
     if response.family.has_categories:
         chosen = (response.category == np.arange(len(response.scores))[:, None]).astype(float)
-        each = [_moments(problem, groups, x) for x in chosen]
+        each = [moments(x) for x in chosen]
         mean, _, size = np.transpose(each, (1, 2, 0))
         values = _dirichlet(mean, size.mean(axis=1, keepdims=True), draws, rng)
         mean, (sd, lower, upper) = mean.ravel(), _shares(mean.ravel(), size.ravel(), record.level)
     elif response.family.are_shares:
-        mean, _, size = _moments(problem, groups, response.total)
+        mean, _, size = moments(response.total)
         sampled, values = ~np.isnan(mean), np.full((len(mean), draws), np.nan)
         yes, no = (x[sampled, None] * size[sampled, None] + 0.5 for x in (mean, 1 - mean))
         values[sampled] = rng.beta(yes, no, (sampled.sum(), draws))
         sd, lower, upper = _shares(mean, size, record.level)
     else:
-        mean, variance, size = _moments(problem, groups, response.total)
+        mean, variance, size = moments(response.total)
         values, sd, lower, upper = _means(mean, variance, size, draws, rng, record.level)
         values, lower, upper = (x.clip(*response.scores[[0, -1]]) for x in (values, lower, upper))
     return groups.estimates(record, values, counts, estimate=mean, sd=sd, lower=lower, upper=upper)
 
 
-def _moments(problem: Problem, groups: Groups, outcome: Floats) -> tuple[Floats, Floats, Floats]:
+def _moments(
+    problem: Problem, group: Ints, slots: int, blending: Floats, outcome: Floats
+) -> tuple[Floats, Floats, Floats]:
     """Return each group's mean, variance and effective sample size."""
     response, cluster = problem.response, one(problem.spec.cluster)
-    # Slot 0 collects the respondents who are in no group.
-    group, slots = groups.of_respondents(response.rows) + 1, len(groups) + 1
     weight, respondents = response.weight, np.bincount(group, minlength=slots)
     mass = np.where(respondents > 0, totals(group, weight, slots), np.nan)
     mean = totals(group, weight * outcome, slots) / mass
@@ -54,22 +59,25 @@ def _moments(problem: Problem, groups: Groups, outcome: Floats) -> tuple[Floats,
         together = totals(group[example], totals(unit, weight, len(example)) ** 2, slots)
         squares += _intraclass_correlation(outcome, unit, group[example]) * (together - squares)
     variance = totals(group, weight * (outcome - mean[group]) ** 2, slots) / mass
-    if has_split_units(response.rows):
-        squares += _blending(problem, outcome, group, slots)
+    if blending.any():
+        areas = factor(response.rows, problem.recorded, "survey").codes
+        squares += blending * _intraclass_correlation(outcome, areas, np.zeros(areas.max() + 1, int))
     return mean[1:], variance[1:], (mass**2 / squares)[1:]
 
 
-def _blending(problem: Problem, outcome: Floats, group: Ints, slots: int) -> Floats:
+def _blending(problem: Problem, group: Ints, slots: int) -> Floats:
     """Respondents who are allotted to the wrong area bring its difference, however many they are.
 
-    Areas are taken to differ independently, and by more than their blended answers show.
+    Areas are taken to differ independently, and by more than their blended answers show. Return
+    what that adds to each group's sum of squared weights, for each unit of the areas' ICC.
     """
-    rows, weight, area = problem.response.rows, problem.response.weight, problem.recorded
-    moves = misplacement(rows, area, factor(problem.frame, area, "frame").labels)
+    rows, weight = problem.response.rows, problem.response.weight
+    if not has_split_units(rows):
+        return np.zeros(slots)
+    moves = misplacement(rows, problem.recorded, problem.recorded_names)
     of_groups = csr_array((weight, (group, np.arange(len(group)))), (slots, len(group))) @ moves
-    codes, seen = factor(rows, area, "survey").codes, 1 - moves.maximum(0).sum() / len(group)
-    between = _intraclass_correlation(outcome, codes, np.zeros(codes.max() + 1, np.intp))
-    return np.asarray(between / seen**2 * of_groups.power(2).sum(axis=1))
+    seen = 1 - moves.maximum(0).sum() / len(group)
+    return np.asarray(of_groups.power(2).sum(axis=1) / seen**2)
 
 
 def _shares(mean: Floats, size: Floats, level: float) -> tuple[Floats, Floats, Floats]:

@@ -12,11 +12,11 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from poststrat.core.columns import factor, level_name, levels_present, require
+from poststrat.core.columns import level_name, levels_present, require
 from poststrat.core.errors import ConfigError, DataError, listing, warn
 from poststrat.core.levels import respelled, zip_code
 from poststrat.core.polls import MOST_LOST
-from poststrat.estimators.levels import by_level
+from poststrat.estimators.levels import by_level, places_among
 from poststrat.estimators.problem.matching import IncompleteRespondentsWarning
 from poststrat.estimators.spec import Spec, as_list
 from poststrat.frames.us.lines import county_lines
@@ -113,13 +113,12 @@ def misplacement(rows: pd.DataFrame, area: str, areas: list[str]) -> csr_array:
     unit, texts = pd.factorize(rows[POSSIBLE])
     lines = [(at, *x.split("\t")) for at, text in enumerate(texts) for x in text.splitlines()]
     parts = pd.DataFrame(lines, columns=["unit", "area", "share"]).astype({"share": float})
-    places, given = pd.Index(areas), factor(rows, area, "survey")
-    parts["area"] = places.get_indexer(pd.Index(respelled(parts["area"], areas, "survey")))
+    parts["area"] = pd.Index(areas).get_indexer(pd.Index(respelled(parts["area"], areas, "survey")))
     parts = parts[parts["area"] >= 0]
     parts["share"] /= parts.groupby("unit")["share"].transform("sum")
     parts = pd.DataFrame({"row": range(len(rows)), "unit": unit}).merge(parts)
     row, other, share = (parts[name].to_numpy() for name in ("row", "area", "share"))
-    own, shape = places.get_indexer(pd.Index(given.labels))[given.codes], (len(rows), len(areas))
+    own, shape = places_among(rows, area, areas), (len(rows), len(areas))
     return csr_array((share, (row, other)), shape) - csr_array((share, (row, own[row])), shape)
 
 

@@ -398,11 +398,10 @@ def with_all_intervals(result: Estimates) -> Estimates:
 def with_gaps_between_areas(result: Estimates) -> Estimates:
     """Measure `relative` from the nation's people of the same subgroup, and not from all.
 
-    Where no key is the model's area, as for a formula or a projection, the first stands for it.
+    Where no key is known to be a place, as for a formula, the first stands for one.
     """
     record, keys = result.record, list(result.keys.columns)
-    area = [x for x in record.roles.get("area", []) if x in keys] or keys[:1]
-    places = {*area, *record.roles.get("region", [])} - {*record.copies, CATEGORY}
+    places = {*([x for x in record.places or [] if x in keys] or keys[:1])} - {*record.copies, CATEGORY}
     gaps = result._relative([x for x in keys if x not in places], record.level)
     return replace(result, table=result.table.assign(**gaps))
 

@@ -80,11 +80,10 @@ def poststratify(
     If the predictions have two `versions` of the draws, the second is for sampling error alone.
     """
     shares = [cell_shares(predictions.cell_of_row, groups) for groups in groupings]
-    categories = len(record.categories or [None])
     with one_thread():
         point, means = predictions.plug_in(), _group_draws(predictions, shares)
         points = [None] * len(shares) if point is None else averaged(point, shares)
-        draws = [x.reshape(len(x), categories, versions, -1) for x in means]
+        draws = [x.reshape(len(x), record.width, versions, -1) for x in means]
         if draws[0].size and (ratios := count_ratios(groupings[0].frame)).size:
             _add_doubt_about_counts(draws, predictions, groupings, ratios)
 
@@ -92,7 +91,7 @@ def poststratify(
         # A linear model can predict past the ends of a scale, where no group's mean can lie.
         means.clip(*response.family.ends(response.scores), out=means)
         means[groups.population == 0] = np.nan
-        return means.reshape(len(groups) * categories, -1)
+        return means.reshape(len(groups) * record.width, -1)
 
     results = []
     for groups, values, estimate in zip(groupings, draws, points, strict=True):

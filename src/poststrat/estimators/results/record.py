@@ -28,6 +28,7 @@ class Record:
     method: str | None = None
     seed: int | None = None
     roles: dict[str, list[str]] = field(default_factory=dict)
+    places: list[str] | None = None  # the levels and groups of areas, whether recorded or not
     inputs: Inputs = field(default_factory=Inputs)
     modelled_interactions: list[str] | None = None
     formula: str | None = None
