@@ -61,7 +61,9 @@ def _moments(
     variance = totals(group, weight * (outcome - mean[group]) ** 2, slots) / mass
     if blending.any():
         areas = factor(response.rows, problem.recorded, "survey").codes
-        squares += blending * _intraclass_correlation(outcome, areas, np.zeros(areas.max() + 1, int))
+        squares += blending * _intraclass_correlation(
+            outcome, areas, np.zeros(areas.max() + 1, int)
+        )
     return mean[1:], variance[1:], (mass**2 / squares)[1:]
 
 

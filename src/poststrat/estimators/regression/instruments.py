@@ -9,7 +9,6 @@ import numpy as np
 from scipy.special import softmax
 
 from poststrat.core.columns import Floats
-from poststrat.estimators.regression.opinion import square_root
 from poststrat.estimators.regression.posterior import (
     DRAWS,
     Regression,
@@ -71,5 +70,8 @@ def _noise(model: Regression, weights: Floats, sds: Floats, rng: np.random.Gener
     covariances = [*within[:-1], *(x @ x.T for x in crossed), within[-1]]
     noise = np.zeros((DRAWS, weights.shape[-1]))
     for sd, covariance in zip(rng.permutation(sds).T, covariances, strict=True):
-        noise += sd[:, None] * rng.standard_normal(noise.shape) @ square_root(covariance).T
+        # Only the symmetric root stays the same where rounding turns the eigenvectors.
+        variances, directions = np.linalg.eigh(covariance)
+        root = directions * np.sqrt(variances.clip(0)) @ directions.T
+        noise += sd[:, None] * rng.standard_normal(noise.shape) @ root
     return noise

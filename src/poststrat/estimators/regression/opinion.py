@@ -57,8 +57,8 @@ class Opinion:
         # As in factor analysis, the factors take what the blocks leave, and the reverse.
         for _ in range(_ROUNDS):
             of_blocks = (basis.mT @ within @ basis).sum(axis=0)
-            loadings = basis @ square_root(scores @ scores.T - of_blocks)
-            root = square_root(whole - loadings @ loadings.mT)
+            loadings = basis @ _root(scores @ scores.T - of_blocks)
+            root = _root(whole - loadings @ loadings.mT)
             within = root @ root.mT
         is_row, sds = blocks.rows >= 0, blocks.padded(sd)
         identity = np.eye(blocks.rows.shape[1])
@@ -76,7 +76,7 @@ def _principal(errors: Floats) -> Floats:
     return np.asarray(vectors[:, sizes > 1 + np.sqrt(2 * rows / count)])
 
 
-def square_root(symmetric: Floats) -> Floats:
+def _root(symmetric: Floats) -> Floats:
     """Return a square root of the nearest matrix that has no negative variance."""
     variances, directions = np.linalg.eigh(symmetric)
     return np.asarray(directions * np.sqrt(variances.clip(0))[..., None, :])

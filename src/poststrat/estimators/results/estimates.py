@@ -401,7 +401,10 @@ def with_gaps_between_areas(result: Estimates) -> Estimates:
     Where no key is known to be a place, as for a formula, the first stands for one.
     """
     record, keys = result.record, list(result.keys.columns)
-    places = {*([x for x in record.places or [] if x in keys] or keys[:1])} - {*record.copies, CATEGORY}
+    places = {*([x for x in record.places or [] if x in keys] or keys[:1])} - {
+        *record.copies,
+        CATEGORY,
+    }
     gaps = result._relative([x for x in keys if x not in places], record.level)
     return replace(result, table=result.table.assign(**gaps))
 
