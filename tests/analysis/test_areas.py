@@ -539,3 +539,23 @@ def test_districts_that_were_redrawn_for_2026_are_drawn_as_dots(states, has_outl
     pd.DataFrame({"zip": 30303, "sex": "male", "agrees": [0, 1]}).to_csv("poll.csv")
     configure(year=2026, area="district", states=states, region=None, frame=None)
     assert bool(open_folder(WorkflowConfig).plan("mine").map) == has_outlines
+
+
+def test_a_projected_election_has_winners(wards):
+    parties = ["blue", "green", "red"]
+    change_poll(lambda poll: poll.assign(ward=None, vote=np.resize(parties, len(poll))))
+    past = wards.reset_index()[["ward"]].merge(pd.DataFrame({"category": parties}), how="cross")
+    past.assign(year=2017, value=[0.5, 0.2, 0.3] * len(WARDS)).to_csv("past.csv", index=False)
+    table = estimated(questions="vote", history={"vote": "past.csv"})
+    chances = table.query("by == 'ward'").groupby("ward")["winning"].sum()
+    assert chances.tolist() == pytest.approx([1] * len(WARDS))
+
+
+def test_check_holds_a_clean_poll_to_no_level_that_it_does_not_use():
+    change_poll(lambda poll: poll.assign(race=np.resize(["white", "black"], len(poll))))
+    races = pd.DataFrame({"race": ["white", "black"]})
+    pd.read_csv("frame.csv").merge(races, how="cross").to_csv("frame.csv", index=False)
+    configure(questions=["agrees", "misspelt"])
+    problems = CliRunner().invoke(main, "check", catch_exceptions=False).stderr
+    assert "misspelt" in problems
+    assert problems.count("Problem:") == 1

@@ -9,6 +9,7 @@ import poststrat
 from benchmarks.scenarios import Scenario, World
 from poststrat import ConfigError, DataError
 from poststrat.estimators.components.history.forecast import forecast
+from poststrat.estimators.results.estimates import with_gaps_between_areas
 
 AREAS = [f"a{k:02}" for k in range(50)]
 
@@ -173,6 +174,20 @@ def test_a_poll_of_states_is_projected_to_counties_with_their_doubt(method):
     table = estimate(survey, frame, method, region="state", poll_error=0).set_index("area")
     assert table.attrs["projected_from"] == "state"
     assert 0.8 < truth(frame).between(table["lower"], table["upper"]).mean() < 0.97
+
+
+@pytest.mark.parametrize("by", [["group", "area"], ["state", "area"]])
+def test_a_projection_s_gaps_are_between_its_areas_in_any_order_of_keys(by):
+    rng = np.random.default_rng(0)
+    frame = world(rng, np.repeat(rng.normal(0, 0.5, 10), 5)).assign(state=np.arange(100) // 10)
+    survey = poll(rng, frame, 3000).drop(columns="area")
+    options = {"demographics": "group", "region": "state", "by": by, "draws": 200}
+    result = poststrat.estimate_draws(survey, frame, "y", "area", "mrp", **options)
+    table = with_gaps_between_areas(result).table.assign(all=0)
+    gaps = table.groupby("group" if "group" in by else "all").apply(
+        lambda x: np.ptp(x["estimate"] - x["relative"])
+    )
+    assert gaps.max() < 1e-4 < table["relative"].std()
 
 
 def test_past_the_last_poll_the_nation_stays_where_it_was():

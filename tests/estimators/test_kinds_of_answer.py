@@ -136,6 +136,20 @@ def test_effects_on_a_skewed_amount_multiply():
     assert abs(np.log(table["estimate"] / truth)).mean() < 0.08
 
 
+@pytest.mark.parametrize("method", ["mrp", "auto"])
+def test_one_huge_amount_counts_in_the_nation_but_does_not_carry_its_area(method):
+    survey, frame = two_groups(lambda rng, few: rng.lognormal(0, 0.8, len(few)), 400)
+    survey.iloc[0, survey.columns.get_loc("y")] = 100
+    options = {"demographics": "group", "poll_error": 0, "draws": 400}
+    areas, nation = (
+        poststrat.estimate(survey, frame, "y", "area", method, by=by, **options)
+        for by in ("area", [])
+    )
+    assert areas["estimate"].max() < 1.5 * np.exp(0.32)
+    assert nation["estimate"].item() == pytest.approx(survey["y"].mean(), rel=0.08)
+    assert nation["sd"].item() == pytest.approx(survey["y"].sem(), rel=0.2)
+
+
 def test_a_party_that_stands_in_one_region_is_covered_elsewhere():
     world = World(Scenario(1500, 16, "unordered"), 0)
     table = poststrat.estimate(world.survey, world.frame, method="mrp", draws=400, **world.roles)

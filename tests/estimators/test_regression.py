@@ -61,21 +61,17 @@ def test_the_slope_has_the_posterior_that_quadrature_gives():
     areas = pd.DataFrame({"area": range(count), "y": stats.zscore(rng.normal(truth, 0.7))})
     ours = estimates(areas[["area"]], np.array(draws).T).regress("y ~ estimate", areas).iloc[1]
 
-    axes = np.linspace(0, 3, 300), np.linspace(0.005, 2, 80), np.linspace(-4, 3, 30)
-    slope, sd, doubt = np.meshgrid(*axes, indexing="ij")
-    # The errors have an unknown size, but for the part that is shared along the means.
-    own, shared = 0.5 * np.exp(2 * doubt), 0.05 * mean @ mean
-    along = mean @ areas["y"] / np.linalg.norm(mean)
-    across, variance = (areas["y"] ** 2).sum() - along**2, slope**2 * own + sd**2
-    height = -(across / variance + (count - 1) * np.log(variance)) / 2 - sd - doubt**2 / 2
-    spread = np.sqrt(variance + slope**2 * shared)
-    height += stats.norm.logpdf(along, slope * np.linalg.norm(mean), spread)
+    slope, sd = np.meshgrid(np.linspace(0, 3, 600), np.linspace(0.005, 2, 200), indexing="ij")
+    length, shared = np.linalg.norm(mean), 0.05 * mean @ mean
+    along, variance = mean @ areas["y"] / length, 0.5 * slope**2 + sd**2
+    likelihood = stats.norm.pdf(along, slope * length, np.sqrt(variance + slope**2 * shared))
+    # The joint posterior gives the residual SD. The slope is learned along the means alone.
+    across = (areas["y"] ** 2).sum() - along**2
+    height = -(across / variance + (count - 1) * np.log(variance)) / 2 - sd
     height += stats.t.logpdf(slope * np.sqrt(1 + 0.5 + 0.05), 2, scale=1.28)
-    below = softmax(height).sum(axis=(1, 2)).cumsum()
-    slopes = np.interp(rng.random(len(draws)), below, axes[0])
-    # The interval also keeps the poll's own doubt about how far opinion varies.
-    spreads = np.std(draws, axis=1) / np.median(np.std(draws, axis=1))
-    theirs = [np.median(slopes), *np.quantile(slopes / spreads ** (0.55 / 1.55), [0.05, 0.95])]
+    of_sd = (softmax(height) * likelihood).sum(axis=0)
+    density = likelihood @ of_sd * stats.t.pdf(slope[:, 0], 2, scale=1.28)
+    theirs = np.interp([0.5, 0.05, 0.95], density.cumsum() / density.sum(), slope[:, 0])
     assert ours[["estimate", "lower", "upper"]].tolist() == pytest.approx(theirs, abs=0.035)
 
 
@@ -102,8 +98,19 @@ def test_a_panels_lasting_residuals_are_no_independent_evidence():
     assert np.abs(errors).max() < 2.5
 
 
+def test_a_posterior_that_overstates_its_errors_does_not_flatten_the_slope():
+    """The residuals are too small for such errors, which a joint posterior lays on the slope."""
+    areas = country(1000, rng := np.random.default_rng(6))
+    areas["y"] = rng.normal(areas["truth"], 0.3)
+    draws = rng.normal(0, 1.5, (1000, 200))
+    draws = areas[["truth"]].to_numpy() + np.stack([draws, -draws], axis=-1).reshape(1000, -1)
+    slope = estimates(areas[["area"]], draws).regress("y ~ estimate", areas).iloc[1]
+    assert 0.85 < slope["lower"] < 1 < slope["upper"] < 1.15
+
+
 def test_a_control_that_the_model_lacks_leaves_the_slope_whole():
-    case = SIMULATION["Case"]("policy ~ estimate + z", noise=0.2, poll={"areas": 400, "size": 8000})
+    poll = {"areas": 1500, "size": 30_000}
+    case = SIMULATION["Case"]("policy ~ estimate + z", noise=0.2, poll=poll)
     world = SIMULATION["World"](SIMULATION["Scenario"](**case.poll), 0)
     options = world.roles | {"method": "mrp", "draws": 200, "stratum": None}
     result = poststrat.estimate_draws(world.survey, world.frame, **options)
@@ -112,8 +119,7 @@ def test_a_control_that_the_model_lacks_leaves_the_slope_whole():
     assert table.attrs["context"] == ["x", "z (control)"]
     assert table["lower"][1] < truth < table["upper"][1]
     with pytest.warns(UserWarning, match="lacks 'z'"):
-        without = replace(result, refit=None).regress(case.formula, areas)
-    assert without["estimate"][1] < 0.85 * truth < table["estimate"][1]
+        assert replace(result, refit=None).regress(case.formula, areas)["upper"][1] < truth
 
 
 @pytest.fixture(scope="module")
