@@ -57,7 +57,7 @@ def test_the_slope_has_the_posterior_that_quadrature_gives():
     rng, count = np.random.default_rng(1), 40
     mean = stats.zscore(rng.normal(size=count))
     covariance = 0.5 * np.eye(count) + 0.05 * np.outer(mean, mean)
-    truth, *draws = rng.multivariate_normal(mean, covariance, 4001)
+    truth, *draws = rng.multivariate_normal(mean, covariance, 20_001)
     areas = pd.DataFrame({"area": range(count), "y": stats.zscore(rng.normal(truth, 0.7))})
     ours = estimates(areas[["area"]], np.array(draws).T).regress("y ~ estimate", areas).iloc[1]
 

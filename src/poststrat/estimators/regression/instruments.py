@@ -1,8 +1,8 @@
 """For a numeric outcome, the estimates serve as instruments for true opinion.
 
 A joint posterior would also learn the slope from the size and shape of the residuals, and so goes
-far wrong where the model of opinion misjudges its own errors. Here the slope is learned from one
-thing: the outcome's regression on the estimates, beside the same regression of each draw of opinion.
+far wrong where the model of opinion misjudges its own errors. Here the outcome is regressed on the
+estimates, and so is each draw of opinion. The slope is the ratio of the two.
 """
 
 import numpy as np
@@ -23,7 +23,7 @@ _FLAT = 100.0  # A prior so many times wider leaves least squares.
 def instrumented(
     model: Regression, opinions: Floats, slopes: Floats, sds: Floats, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
-    """Return draws of the slopes and the controls' coefficients, given those of the joint posterior.
+    """Return draws of the slopes and the controls' coefficients, given the joint posterior's.
 
     The draws of opinion are laid out by area and row, as the model's arrays are.
     """
