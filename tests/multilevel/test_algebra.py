@@ -61,6 +61,7 @@ def as_if_large(patch):
     patch.setattr(layout, "MAX_PADDED_ROWS", 1)
     patch.setattr(layout, "BATCH_ENTRIES", 200)
     patch.setattr(blocks, "MANY_CELLS", 1)
+    patch.setattr(blocks, "COST_OF_PICKING", -np.inf)
     patch.setattr(fitting, "LARGEST_DENSE_MAP", 0)
     patch.setattr(field, "NARROWEST_STRIP", 3)
 

@@ -9,6 +9,8 @@ The upper triangle is stored flat: the border's columns, row by row, and then th
 Where the blocks are periods, the steps of the random walks between them come last.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import sparse
 
@@ -18,6 +20,16 @@ from poststrat.multilevel.algebra.periods import fronts_of
 
 # From this many cells, it pays to add up those with the same crossed levels before pairing them.
 MANY_CELLS = 5000
+# Picking some of the border's columns out takes as long as multiplying this many rows by them.
+COST_OF_PICKING = 250
+
+
+class Panel(NamedTuple):
+    """These rows of the blocks meet only these columns of the border, which form this square."""
+
+    rows: slice
+    columns: Ints | slice
+    square: tuple[Ints | slice, ...]
 
 
 class BlockSystem(Layout):
@@ -41,6 +53,10 @@ class BlockSystem(Layout):
         values[:, len(terms) :] = fixed
         self.design = _fixed_width_rows(values, slot, self.size)
         self.design_transposed = self.design.T
+        self.panels = [Panel(slice(self.local), slice(None), (slice(None),))]
+        # A map, or the steps between periods, would spread each block's columns to the others.
+        if field is None and not self.periods and len(self.batches) > 1:
+            self.panels = self._sparse_panels(slot) or self.panels
 
         # These give where a slot's row starts in its own block, or in G, and its column there.
         start = np.arange(self.size, dtype=np.int32) * self.border
@@ -74,6 +90,19 @@ class BlockSystem(Layout):
             first, second = first[~crossed], second[~crossed]
         self._pairs = pairs(slice(None), first, second)
         self._pairs_transposed = self._pairs.T
+
+    def _sparse_panels(self, slot: np.ndarray) -> list[Panel]:
+        """Return a panel for each batch if that is quicker, as it is for clusters in many waves."""
+        ends = np.array([batch.rows.stop for batch in self.batches])
+        meets = np.zeros((len(ends), self.border), bool)
+        meets[
+            ends.searchsorted(slot[:, :1], "right"), slot[:, self.nested_terms :] - self.local
+        ] = 1
+        cost = (np.diff(ends, prepend=0) + COST_OF_PICKING) @ meets.sum(axis=1) ** 2
+        if cost > self.local * self.border**2:
+            return []
+        columns = zip(self.batches, map(np.flatnonzero, meets), strict=True)
+        return [Panel(batch.rows, x, np.ix_(x, x)) for batch, x in columns]
 
     def entry(self, first: Ints, second: Ints) -> Ints:
         """Return where pairs of slots are stored, if in one block, in the border or in a step."""

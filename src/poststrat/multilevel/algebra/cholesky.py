@@ -16,7 +16,7 @@ WIDEST_BY_COLUMNS = 12
 
 
 class Inverse(NamedTuple):
-    """This holds the entries of inv(H) that the stored form has room for."""
+    """This holds the entries of inv(H) that the stored form has room for, and the panels meet."""
 
     stored: Floats
     field_trace: float  # the rest of the trace of precision x inv(H): that of a map's neighbours
@@ -36,7 +36,11 @@ class Cholesky:
             else BlockFactor(system, blocks, precision)
         )
         self._coupling = self._local.forward(cross)
-        self.border = upper_factor(schur.reshape(border, -1) - self._coupling.T @ self._coupling)
+        schur = schur.reshape(border, -1)
+        for rows, columns, square in system.panels:
+            coupling = self._coupling[rows, columns]
+            schur[square] -= coupling.T @ coupling
+        self.border = upper_factor(schur)
         self.half_logdet = self._local.half_logdet + float(np.log(self.border.diagonal()).sum())
 
     def forward(self, right: Floats) -> Floats:
@@ -68,7 +72,8 @@ class Cholesky:
         of_border = np.matmul(root, root.T, out=cross[system.local :])
         solved, trace = np.empty(self._coupling.shape), 0.0
         self._local.backward(self._coupling, solved)
-        np.matmul(solved, -of_border, out=cross[: system.local])
+        for rows, columns, square in system.panels:
+            cross[rows, columns] = solved[rows, columns] @ -of_border[square]
         if isinstance(self._local, PeriodFactor):
             steps, (starts,) = stored[system.blocks.stop :], np.nonzero(system.onward >= 0)
             self._local.inverse(blocks, steps)
