@@ -18,6 +18,7 @@ from poststrat.estimators.regression.posterior import (
 )
 
 _FLAT = 100.0  # A prior so many times wider leaves least squares.
+_OVER_ROWS = (0, 1), (0, 1)
 
 
 def instrumented(
@@ -32,21 +33,16 @@ def instrumented(
     weights = _least_squares(model, np.median(sds, axis=0), float(variance))
     exact = np.tensordot(model.outcome, weights, 2) - _noise(model, weights, sds, rng)
     # This is what a unit of each slope adds to each coefficient, for each draw of opinion.
-    moved = np.stack(
-        [
-            np.tensordot(opinions, weights * x.T[..., None], ((0, 1),) * 2)
-            for x in model.multipliers.T
-        ],
-        axis=-1,
-    )
+    by_slope = (weights * x.T[..., None] for x in model.multipliers.T)
+    moved = np.stack([np.tensordot(opinions, x, _OVER_ROWS) for x in by_slope], axis=-1)
     moved[:, count:] -= moved[:, count:].mean(axis=0)
     moved = moved[np.arange(DRAWS) % len(moved)]
-    slopes = np.linalg.solve(moved[:, :count], exact[:, :count, None])
-    controls = exact[:, count:] - (moved[:, count:] @ slopes)[..., 0]
+    ratios = np.linalg.solve(moved[:, :count], exact[:, :count, None])
+    controls = exact[:, count:] - (moved[:, count:] @ ratios)[..., 0]
     # The prior is scaled by the estimates' spread, as the draws may overstate opinion's.
-    heights = log_prior(slopes[..., 0] * sizes) - np.linalg.slogdet(moved[:, :count])[1]
+    heights = log_prior(ratios[..., 0] * sizes) - np.linalg.slogdet(moved[:, :count])[1]
     taken = resampled(softmax(heights))
-    return slopes[taken, :, 0], controls[taken] @ model.reported.T
+    return np.asarray(ratios[taken, :, 0]), controls[taken] @ model.reported.T
 
 
 def _least_squares(model: Regression, sds: Floats, variance: float) -> Floats:
@@ -64,7 +60,7 @@ def _noise(model: Regression, weights: Floats, sds: Floats, rng: np.random.Gener
     """Draw what the random effects and the residuals add to the coefficients."""
     crossed = [(weights.mT @ levels).sum(axis=0) for levels in model.indicators]
     within = [
-        np.tensordot(weights, kernel @ weights, ((0, 1),) * 2)
+        np.tensordot(weights, kernel @ weights, _OVER_ROWS)
         for kernel in [*model.kernels, np.eye(weights.shape[1])]
     ]
     covariances = [*within[:-1], *(x @ x.T for x in crossed), within[-1]]

@@ -11,6 +11,7 @@ its small cell away. So the most extreme answers are drawn in, and their excess 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 from scipy.optimize import brentq
@@ -68,7 +69,8 @@ def as_fractions(response: Response, formula: Formula, groups: Sequence[str]) ->
     dispersion *= weighted_mean((squares - lost / variances).clip(0) / dispersion, people)
     # The excess has a sampling error too, which all groups now share.
     error = np.sqrt(max(response.weight * people @ lost, 0)) / (people @ (means * (1 - means)))
-    family, total = replace(alike.family, shared_error=float(error)), kept * response.respondents
+    family = replace(cast(Fractional, alike.family), shared_error=float(error))
+    total = kept * response.respondents
     return replace(alike, family=family, total=total, weight=response.weight / dispersion)
 
 
