@@ -5,8 +5,11 @@ import pandas as pd
 import pytest
 
 import poststrat
+from poststrat.estimators.context import loading
 from poststrat.estimators.context.polls import area_means
 from poststrat.estimators.context.request import OpinionRequest, shipped_recipe
+from poststrat.frames.us import products
+from poststrat.sources.cache import edition
 
 MEASURES = ["economic_liberalism", "liberalism", "liberalism_net", "party_id", "social_liberalism"]
 
@@ -17,6 +20,23 @@ def test_every_source_is_older_than_the_year(year):
     assert max(x for years in (request.polls | request.published).values() for x in years) < year
     assert ("liberalism" in request.measures) == (year > 2006)
     assert ("nationscape_2020" in request.polls) == (year > shipped_recipe("nationscape_2020").year)
+
+
+def test_a_study_builds_the_context_again_when_its_groups_of_counties_change(tmp_path, monkeypatch):
+    def build(request, sources, path, **_):
+        pd.read_csv(request.groups).to_parquet(path)
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("poststrat.frames.us.products.build", build)
+    monkeypatch.setattr(loading, "measured", lambda *_: None)
+    monkeypatch.setattr(loading, "with_measures", lambda context, _: context)
+    monkeypatch.setattr(loading, "write_parquet", lambda table, _: written.append(table))
+    choices, written = {"year": 2024, "level": "metro", "groups": "g.csv", "named": "market"}, []
+    (products.TIDY / edition()).mkdir(parents=True)
+    for market in "ab":
+        (tmp_path / "g.csv").write_text(f"county,market\n01001,{market}\n")
+        loading.write_table(choices, tmp_path, tmp_path / "context.parquet")
+    assert [table["market"].item() for table in written] == ["a", "b"]
 
 
 def test_area_means_undo_a_synthetic_sample_with_too_many_graduates():

@@ -72,7 +72,7 @@ def write_table(choices: dict[str, Any], sources_folder: Path, output: Path) -> 
 
     def context_of(part: ContextRequest) -> pd.DataFrame:
         write = partial(build, part, sources_folder, tidy_folder=tidy, warn=False)
-        return kept(tidy / f"context_{digest(repr(part))}.parquet", write, pd.read_parquet)
+        return kept(tidy / f"context_{loading.key_of(part)}.parquet", write, pd.read_parquet)
 
     measures = measured(request, sources_folder, tidy, context_of)
     write_parquet(with_measures(context_of(request.plain), measures), output)

@@ -31,7 +31,7 @@ from poststrat.frames.us.requests import (
     TableRequest,
     Turnout,
 )
-from poststrat.io.storage import digest, write_text
+from poststrat.io.storage import checksum, digest, write_text
 from poststrat.sources.cache import CACHE_VARIABLE, cache_folder, edition, kept
 from poststrat.sources.census_api import URL_VARIABLE
 from poststrat.sources.download import fetch_source
@@ -239,7 +239,12 @@ def load_table(
             ) from None
         return FileLock(folder / "lock")
 
+    name = f"{request.level}_{request.year}_{key_of(request)}.{ending}"
+    return kept(tables / name, write, read, lock)
+
+
+def key_of(request: TableRequest) -> str:
+    """Digest what a request's table depends on, besides the code and the pinned sources."""
     # A study's own config/ can give names other meanings, and another server other answers.
     surroundings = [load_schemes(), demographic_levels(), os.environ.get(URL_VARIABLE)]
-    key = digest(repr(request), repr(surroundings))
-    return kept(tables / f"{request.level}_{request.year}_{key}.{ending}", write, read, lock)
+    return digest(repr(request), repr([*surroundings, request.groups and checksum(request.groups)]))
