@@ -136,18 +136,27 @@ def test_effects_on_a_skewed_amount_multiply():
     assert abs(np.log(table["estimate"] / truth)).mean() < 0.08
 
 
-@pytest.mark.parametrize("method", ["mrp", "auto"])
-def test_one_huge_amount_counts_in_the_nation_but_does_not_carry_its_area(method):
+@pytest.mark.parametrize("method", ["mrp", "auto", "srp"])
+@pytest.mark.parametrize("huge", [100, 300])
+def test_one_huge_amount_counts_in_the_nation_but_does_not_carry_its_area(method, huge):
     survey, frame = two_groups(lambda rng, few: rng.lognormal(0, 0.8, len(few)), 400)
-    survey.iloc[0, survey.columns.get_loc("y")] = 100
+    survey.iloc[0, survey.columns.get_loc("y")] = huge
     options = {"demographics": "group", "poll_error": 0, "draws": 400}
     areas, nation = (
         poststrat.estimate(survey, frame, "y", "area", method, by=by, **options)
         for by in ("area", [])
     )
-    assert areas["estimate"].max() < 1.5 * np.exp(0.32)
+    assert areas["estimate"].max() < 1.5 * areas["estimate"].min()
     assert nation["estimate"].item() == pytest.approx(survey["y"].mean(), rel=0.08)
     assert nation["sd"].item() == pytest.approx(survey["y"].sem(), rel=0.2)
+
+
+def test_a_poll_s_own_error_is_a_modest_share_of_an_amount_that_few_give():
+    survey, frame = two_groups(lambda rng, few: rng.binomial(1, 0.1, len(few)) * 1.0, 4000)
+    survey["y"] *= np.random.default_rng(2).lognormal(4, 1.3, len(survey))
+    nation = poststrat.estimate(survey, frame, "y", "area", "auto", demographics="group", by=[])
+    assert nation["estimate"].item() == pytest.approx(survey["y"].mean(), rel=0.06)
+    assert nation["sd"].item() < 0.3 * survey["y"].mean()
 
 
 def test_a_party_that_stands_in_one_region_is_covered_elsewhere():

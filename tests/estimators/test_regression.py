@@ -2,6 +2,7 @@
 
 import runpy
 import sys
+import warnings
 from dataclasses import replace
 from pathlib import Path
 
@@ -96,6 +97,34 @@ def test_a_panels_lasting_residuals_are_no_independent_evidence():
         errors.append(table["estimate"][1] / table["sd"][1])
         assert table.attrs["sd"]["rw(year|area)"] > 2 * table.attrs["sd"]["residual"]
     assert np.abs(errors).max() < 2.5
+
+
+def test_a_short_panel_with_an_intercept_for_each_area_takes_no_logit():
+    rng, keys = np.random.default_rng(7), pd.MultiIndex.from_product([range(30), range(4)])
+    keys, opinion = keys.to_frame(False, ["area", "year"]), rng.normal(size=120)
+    result = estimates(keys, rng.normal(opinion[:, None], 0.1, (120, 100)))
+    areas = keys.assign(y=1 * (opinion > rng.logistic(size=120)), x=keys["area"] / 10)
+    with pytest.raises(poststrat.ConfigError, match="intercept for each area"):
+        result.regress("y ~ estimate + factor(area)", areas)
+    assert result.regress("y ~ estimate + factor(area)", areas, family="gaussian")["lower"][1] > 0
+    with pytest.raises(poststrat.DataError, match="'x' follows from"):
+        result.regress("y ~ estimate + x + factor(area)", areas)
+
+
+def test_separated_groups_do_not_drive_a_logit_s_slope_to_infinity():
+    areas = country(120, rng := np.random.default_rng(8)).assign(g=np.arange(120) // 6)
+    truth = rng.normal(areas["truth"] - 2, 1)
+    areas["y"] = rng.binomial(1, expit(truth + rng.normal(size=20)[areas["g"]]))
+    draws = rng.normal(areas[["truth"]], 1, (120, 400))
+    slope = estimates(areas[["area"]], draws).regress("y ~ estimate + factor(g)", areas).iloc[1]
+    assert slope["lower"] < 1.2
+    assert 0.5 < slope["estimate"] < 2.5
+
+
+def test_a_moderator_with_no_term_of_its_own_is_no_missing_control(result, states):
+    with warnings.catch_warnings(action="error"):
+        table = result.regress("policy ~ estimate + estimate:other", states)
+    assert table.attrs["context"] == ["income"]
 
 
 def test_a_posterior_that_overstates_its_errors_does_not_flatten_the_slope():

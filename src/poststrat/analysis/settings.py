@@ -67,6 +67,11 @@ class Regressions(Settings):
         description="Such as `policy ~ estimate + income`, where `estimate` is true opinion."
     )
     areas: Path = Field(description="A table of the area, any `time`, and the formulas' columns.")
+    linear: bool = Field(default=False, description="Fit no logit, even to 0 and 1.")
+
+    @property
+    def family(self) -> str | None:
+        return "gaussian" if self.linear else None
 
 
 class Estimation(SharedOptions):

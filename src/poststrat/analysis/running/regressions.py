@@ -40,7 +40,9 @@ class AreaRegressions:
         spec, keys = posed.problem.spec, Groups(posed.problem.frame, posed.groupings[0], 0).keys
         with naming_files({AREAS: self.asked.areas}):
             for formula in self.asked.formulas:
-                rows = read_rows(formula, self.areas, keys, None, spec.time, spec.every)
+                rows = read_rows(
+                    formula, self.areas, keys, self.asked.family, spec.time, spec.every
+                )
                 rows.refuse_circular(spec.context)
 
     def recorded(self, result: Estimates) -> Estimates:
@@ -50,7 +52,7 @@ class AreaRegressions:
         with naming_files({AREAS: self.asked.areas}):
             for category, share in shares.items():
                 for formula in self.asked.formulas:
-                    table = share.regress(formula, self.areas)
+                    table = share.regress(formula, self.areas, family=self.asked.family)
                     about = {
                         x: table.attrs[x] for x in COLUMNS if x in table.attrs and x not in table
                     }

@@ -54,11 +54,28 @@ class Regression:
             own = np.where(self.is_row, next(each)[..., 0] ** 2 + own + 1e-8, 1)
         return own, within, shared
 
+    def _unexplained(self, own: Floats, within: Floats, shared: Floats) -> Floats:
+        """Return each point's variance of a row's errors, net of what the controls take up."""
+        basis = self.controls / np.sqrt((self.controls**2).sum(axis=(0, 1)))
+        count, rest = basis.shape[-1], self.is_row - (basis**2).sum(axis=-1)
+        blocks = np.eye(rest.shape[1]) * self.is_row[..., None] - basis @ basis.mT
+        effects = shared[..., count:].reshape(len(own), rest.size, -1)
+        squares = (own * rest).sum(axis=(1, 2)) + (within * blocks).sum(axis=(1, 2, 3))
+        squares += (effects**2).sum(axis=(1, 2))
+        squares -= ((basis.reshape(rest.size, count).T @ effects) ** 2).sum(axis=(1, 2))
+        return np.asarray(squares / rest.sum())
+
     def conditional(self, slopes: Floats, sds: Floats) -> tuple[Floats, Floats, Floats]:
         """Return each point's log likelihood, and its controls' posterior means and variances."""
         own, within, shared = self.errors(slopes, sds)
+        count, reach = self.controls.shape[-1], np.ones((len(slopes), 1))
         mean = np.einsum("atk,pk->pat", self.expected, slopes)
         if self.is_binary:
+            # The controls' prior widens with the errors, or a huge slope would serve to narrow it.
+            reach = np.sqrt(
+                1 + self._unexplained(own, within, shared)[:, None] / _LOGISTIC_VARIANCE
+            )
+            shared[..., :count] *= reach[:, None, None]
             # A row's own doubt flattens its logistic curve, which Laplace's method would miss.
             steepness, linear = self.is_row * flattening(own), 0 * mean
             for _ in range(_NEWTON_STEPS):
@@ -74,12 +91,11 @@ class Regression:
         else:
             solved = Solved.of(self.outcome - mean, own, within, shared)
             fit = -solved.weights * (self.outcome - mean) / 2
-        count = self.controls.shape[-1]
         covariance = np.linalg.inv(solved.precision)[:, :count, :count]
         return (
             fit.sum(axis=(1, 2)) - solved.log_determinant / 2,
-            solved.effects[:, :count] @ self.reported.T,
-            (self.reported @ covariance * self.reported).sum(axis=-1),
+            reach * solved.effects[:, :count] @ self.reported.T,
+            reach**2 * (self.reported @ covariance * self.reported).sum(axis=-1),
         )
 
     def draws(self, rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:

@@ -63,7 +63,9 @@ def _with_controls(result: Estimates, rows: Rows) -> Estimates:
         )
         if not has_opinion and not {name for name, _ in column} <= grouped
     }
-    if controls and result.refit:
+    if not controls:
+        return result
+    if result.refit:
         return result.refit(rows.table[result.keys.columns], pd.DataFrame(controls)) or result
     if lacking := [
         x for x in rows.formula.slopes if x not in {*grouped, *model.slopes, "estimate"}
@@ -78,9 +80,7 @@ def _with_controls(result: Estimates, rows: Rows) -> Estimates:
 def _fitted(rows: Rows, draws: Floats, result: Estimates, level: float) -> pd.DataFrame:
     """Standardise the design, so that the priors depend on neither its units nor its coding."""
     count, time = len(draws), result.record.roles.get("time", [])
-    places = [name for name in result.keys.columns if name not in time]
-    area = sorted(places, key=lambda name: rows.table[name].nunique())[-1:]
-    blocks = Blocks.of(_levels(rows, area))
+    blocks = Blocks.of(_levels(rows, rows.area))
     refuse_over(blocks.rows.shape[1], MOST_ROWS_OF_AN_AREA, f"One area of the {AREAS}", "rows")
     controls, multipliers = rows.design[:, ~rows.has_opinion], rows.design[:, rows.has_opinion]
     basis, triangle = np.linalg.qr(controls)
@@ -97,7 +97,7 @@ def _fitted(rows: Rows, draws: Floats, result: Estimates, level: float) -> pd.Da
     reach = PRIOR_SD * (np.sqrt(count) if rows.is_binary else np.linalg.norm(rows.outcome) / unit)
     is_number = [all(label is None for _, label in column) for column in rows.columns]
     contrasts = np.column_stack([expected, basis[:, np.compress(~rows.has_opinion, is_number)]])
-    kernels, indicators = _random_effects(rows, blocks, area, list(result.keys.columns), time)
+    kernels, indicators = _random_effects(rows, blocks, list(result.keys.columns), time)
     model = Regression(
         blocks.padded(rows.outcome / unit),
         blocks.padded(np.ones(count)),
@@ -143,21 +143,22 @@ def _levels(rows: Rows, names: list[str]) -> np.ndarray:
 
 
 def _random_effects(
-    rows: Rows, blocks: Blocks, area: list[str], keys: list[str], time: list[str]
+    rows: Rows, blocks: Blocks, keys: list[str], time: list[str]
 ) -> tuple[dict[str, Floats], dict[str, Floats]]:
     """Return the effects within areas, and those across them, by name.
 
     Rows of one area, or of one year, are not independent. So each key that repeats gets an
     intercept, and each area's residuals may follow a random walk.
     """
-    fixed = {column[0][0] for column in rows.columns if len(column) == 1 and column[0][1]}
     repeated = [
-        (x,) for x in keys if x not in fixed and 1 < rows.table[x].nunique() < len(rows.table)
+        (x,)
+        for x in keys
+        if x not in rows.factors and 1 < rows.table[x].nunique() < len(rows.table)
     ]
     kernels, indicators, is_row = {}, {}, blocks.padded(np.ones((len(rows.table), 1)))
     for group in dict.fromkeys([*repeated, *(term.group for term in rows.formula.random)]):
         name, codes = ":".join(group), _levels(rows, list(group))
-        if area and area[0] in group:
+        if set(rows.area) & set(group):
             padded = blocks.padded(codes[:, None])
             kernels[name] = (padded == padded.mT) * is_row * is_row.mT
         else:
@@ -167,5 +168,5 @@ def _random_effects(
         # A walk that is centred on its own mean leaves the level to the intercepts.
         walk = np.tri(len(steps)) - np.tri(len(steps)).mean(axis=0)
         walk = blocks.padded(walk[codes] * np.sqrt(len(steps)) / np.linalg.norm(walk))
-        kernels[f"rw({'|'.join([*time, *area])})"] = walk @ walk.mT
+        kernels[f"rw({'|'.join([*time, *rows.area])})"] = walk @ walk.mT
     return kernels, indicators

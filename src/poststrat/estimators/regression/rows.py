@@ -22,6 +22,8 @@ from poststrat.multilevel.design import Column, column_name, expand, raw_matrix,
 from poststrat.multilevel.formula.parsing import Formula, parse
 
 ESTIMATE, AREAS = "estimate", "table of areas"
+# With an intercept for each area, a logit's slope is too steep: by half at 4 rows, a tenth at 20.
+FEWEST_ROWS_OF_AN_INTERCEPT = 20
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Rows:
 
     formula: Formula
     table: pd.DataFrame  # with the estimates' own keys
+    area: list[str]  # of those keys besides the time, any that has most levels
     of_estimates: Ints
     outcome: Floats
     is_binary: bool
@@ -39,6 +42,11 @@ class Rows:
     @property
     def has_opinion(self) -> np.ndarray:
         return np.array([(ESTIMATE, None) in column for column in self.columns])
+
+    @property
+    def factors(self) -> set[str]:
+        """Each level of these columns has an intercept of its own."""
+        return {column[0][0] for column in self.columns if len(column) == 1 and column[0][1]}
 
     def refuse_circular(self, context: list[str]) -> None:
         if self.formula.outcome in context:
@@ -103,14 +111,23 @@ def read_rows(
         warn(f"{count:,} rows of the {AREAS} lack {names}, and are left out.")
     table.index = keys.index[place]
     table = table[(place >= 0) & table.notna().all(axis=1)].sort_values(own, kind="stable")
-    return _designed(formula, table.sort_index(kind="stable"), family)
+    area = sorted((x for x in by if x not in time), key=lambda name: table[name].nunique())[-1:]
+    rows = _designed(formula, table.sort_index(kind="stable"), area, family)
+    for name in rows.factors & set(area) if rows.is_binary else ():
+        if len(table) < FEWEST_ROWS_OF_AN_INTERCEPT * table[name].nunique():
+            raise ConfigError(
+                f"A logit with an intercept for each {name} overstates the slope, unless they have "
+                f"{FEWEST_ROWS_OF_AN_INTERCEPT} rows each. Drop that term, or fit a linear model "
+                "with family='gaussian', --linear or `linear: true`."
+            )
+    return rows
 
 
 def _index(table: pd.DataFrame) -> pd.MultiIndex:
     return pd.MultiIndex.from_frame(table.astype(object).map(level_name))
 
 
-def _designed(formula: Formula, table: pd.DataFrame, family: str | None) -> Rows:
+def _designed(formula: Formula, table: pd.DataFrame, area: list[str], family: str | None) -> Rows:
     require(table, [], f"{AREAS}, once incomplete rows are left out,")
     outcome = numbers(table, formula.outcome, AREAS)
     cells = survey_cells(formula, table.assign(**{ESTIMATE: 1.0}), AREAS)
@@ -127,16 +144,19 @@ def _designed(formula: Formula, table: pd.DataFrame, family: str | None) -> Rows
     rows = Rows(
         formula,
         table.reset_index(drop=True),
+        area,
         table.index.to_numpy(),
         outcome,
         is_binary and family != "gaussian",
         columns,
         raw_matrix(columns, cells),
     )
-    for part in (rows.has_opinion, ~rows.has_opinion):
+    # Factors go first, so that a control which is constant within their levels is the one named.
+    order = np.argsort([any(label is None for _, label in x) for x in columns], kind="stable")
+    for part in (order[rows.has_opinion[order]], order[~rows.has_opinion[order]]):
         if not (is_new := independent_columns(rows.design[:, part], 1e-8)).all():
-            name = column_name(columns[np.flatnonzero(part)[is_new.argmin()]])
-            raise DataError(f"In the {AREAS}, {name!r} follows from the terms before it. Drop one.")
+            name = column_name(columns[part[is_new.argmin()]])
+            raise DataError(f"In the {AREAS}, {name!r} follows from the other terms. Drop one.")
     return rows
 
 

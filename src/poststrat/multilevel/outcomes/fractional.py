@@ -11,7 +11,6 @@ its small cell away. So the most extreme answers are drawn in, and their excess 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import cast
 
 import numpy as np
 from scipy.optimize import brentq
@@ -27,7 +26,7 @@ from poststrat.multilevel.outcomes.response import Response
 
 # This floor is a share of the answers' own dispersion, as the predictors may explain them exactly.
 LEAST_DISPERSION = 1e-4
-LARGEST_USUAL_RESIDUAL = 5.0  # in standard deviations
+LARGEST_USUAL_RESIDUAL, ROUNDS = 5.0, 8  # in SDs of the residuals, once they are drawn in
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,8 @@ class Fractional(Binomial):
 
     @property
     def logit_unit(self) -> float:  # type: ignore[override]
-        return GAUSSIAN.logit_unit * self.sd / (self.mean * (1 - self.mean))
+        # However skewed an amount is, its effects are no larger than a rare yes/no answer's.
+        return min(GAUSSIAN.logit_unit * self.sd / (self.mean * (1 - self.mean)), 1.0)
 
     def usable_results(self, values: Floats, name: str, what: str) -> Floats:
         fractions = (values - self.low) / (self.high - self.low)
@@ -55,23 +55,27 @@ def as_fractions(response: Response, formula: Formula, groups: Sequence[str]) ->
     low, high = response.scores[[0, -1]]
     # Without rounding, answers in other units would differ in their last bits.
     fractions = ((response.answers - low) / (high - low)).round(10)
-    alike, whole = _with_one_dispersion(response, fractions)
     people = response.weight * response.respondents
     mean = np.full(len(fractions), weighted_mean(fractions, people))
-    first = _winsorised(fractions, mean, whole, response) * response.respondents
-    means, determined = _fitted(replace(alike, total=first), formula.unstructured())
-    variances = means * (1 - means) * (1 - determined / people.sum())
-    squares = np.maximum((fractions - means) ** 2 / variances, LEAST_DISPERSION * whole)
-    dispersion = _dispersions(squares, response, formula, groups)
+    first = _winsorised(fractions, mean, 1.0, response)
+    alike, whole = _with_one_dispersion(response, first)
+    means, determined = _fitted(alike, formula.unstructured())
 
+    def squares(values: Floats, means: Floats) -> Floats:
+        pearson = (values - means) ** 2 / (means * (1 - means)) / (1 - determined / people.sum())
+        return np.asarray(np.maximum(pearson, LEAST_DISPERSION * whole))
+
+    dispersion = _dispersions(squares(first, means), response, formula, groups)
     kept = _winsorised(fractions, means, dispersion, response)
-    lost = (fractions - means) ** 2 - (kept - means) ** 2
-    dispersion *= weighted_mean((squares - lost / variances).clip(0) / dispersion, people)
-    # The excess has a sampling error too, which all groups now share.
-    error = np.sqrt(max(response.weight * people @ lost, 0)) / (people @ (means * (1 - means)))
-    family = replace(cast(Fractional, alike.family), shared_error=float(error))
-    total = kept * response.respondents
-    return replace(alike, family=family, total=total, weight=response.weight / dispersion)
+    # Every logit rises alike, to first order, so that the answers have their mean again.
+    rise = people @ (fractions - kept) / max(people @ (kept * (1 - kept)), 1e-300)
+    kept, means = ((x + rise * x * (1 - x)).clip(0, 1).round(10) for x in (kept, means))
+    dispersion *= weighted_mean(squares(kept, means) / dispersion, people)
+    # That rise has a sampling error too, which all groups share.
+    lost = response.weight * people @ ((fractions - means) ** 2 - (kept - means) ** 2)
+    error = np.sqrt(max(lost, 0)) / (people @ (means * (1 - means)))
+    alike = _with_one_dispersion(response, kept, float(error))[0]
+    return replace(alike, weight=response.weight / dispersion)
 
 
 def _dispersions(
@@ -91,33 +95,34 @@ def _dispersions(
 def _winsorised(
     fractions: Floats, means: Floats, dispersion: Floats | float, response: Response
 ) -> Floats:
-    """Draw in the largest residuals, and keep the mean of all the answers.
+    """Draw in the largest residuals, by at most one standard error of the answers' mean in all.
 
-    At most one standard error of that mean is moved, so a large poll keeps its groups' own tails.
+    So a large poll keeps its groups' own tails.
     """
-    people, slopes = response.weight * response.respondents, means * (1 - means)
-    residuals, sds = fractions - means, np.sqrt(dispersion * slopes)
-    error = np.sqrt(response.weight * people @ residuals**2)
+    people, residuals = response.weight * response.respondents, fractions - means
+    sds = np.sqrt(dispersion * means * (1 - means))
+    sizes, error = abs(residuals / sds), np.sqrt(response.weight * people @ residuals**2)
 
-    def excess(limit: float) -> Floats:
-        return np.asarray(residuals - residuals.clip(-limit * sds, limit * sds))
+    def moved(limit: float) -> float:
+        return float(people @ (sds * (sizes - limit).clip(0)))
 
-    limit = LARGEST_USUAL_RESIDUAL
-    if people @ abs(excess(limit)) > error:
-        limit = brentq(lambda x: people @ abs(excess(x)) - error, limit, abs(residuals / sds).max())
-    shared = slopes * (people @ excess(limit)) / (people @ slopes)
-    return np.asarray((fractions - excess(limit) + shared).clip(0, 1).round(10))
+    limit = np.inf
+    for _ in range(ROUNDS):
+        limit = LARGEST_USUAL_RESIDUAL * weighted_mean(sizes.clip(0, limit) ** 2, people) ** 0.5
+    if moved(limit) > error:
+        limit = brentq(lambda x: moved(x) - error, limit, sizes.max())
+    return np.asarray(fractions.clip(means - limit * sds, means + limit * sds).round(10))
 
 
-def _with_one_dispersion(response: Response, fractions: Floats) -> tuple[Response, float]:
+def _with_one_dispersion(
+    response: Response, fractions: Floats, shared_error: float = 0.0
+) -> tuple[Response, float]:
     """Return the response and its dispersion: its variance over a yes/no answer's of that mean."""
     people = response.weight * response.respondents
     mean = weighted_mean(fractions, people)
     variance = weighted_mean((fractions - mean) ** 2, people)
-    dispersion, family = (
-        variance / (mean * (1 - mean)),
-        Fractional(mean, variance**0.5, *response.scores[[0, -1]]),
-    )
+    dispersion, (low, high) = variance / (mean * (1 - mean)), response.scores[[0, -1]]
+    family = Fractional(mean, variance**0.5, low, high, shared_error)
     total, weight = fractions * response.respondents, response.weight / dispersion
     return replace(response, family=family, total=total, weight=weight, labels=None), dispersion
 

@@ -45,7 +45,17 @@ class Stack(Fitted):
     """A stack holds the learners, and the weights that cross-validation gives them."""
 
     def __init__(self, problem: Problem, weighted: Weighted) -> None:
-        self.problem, spec, self._weighted = problem, problem.spec, weighted
+        self.problem, spec, response = problem, problem.spec, weighted.response
+        self._fractions: Weighted | None = None
+        if problem.takes_fractions and not response.family.are_shares:
+            # The learners get the same answers as the other methods, with any huge ones drawn in.
+            fractions = as_fractions(response, weighted.formula, problem.modelled_groups)
+            self._fractions, self._ends = (
+                replace(weighted, response=fractions),
+                response.scores[[0, -1]],
+            )
+            total = self._ends[0] * response.respondents + np.ptp(self._ends) * fractions.total
+            weighted = replace(weighted, response=replace(response, total=total))
         self._multilevel = fit_multilevel(problem, weighted)
         self.fit = self._multilevel.fit
         self.learners = by_name(
@@ -105,23 +115,22 @@ class Stack(Fitted):
                     values = _predict_frame(self.models[name].train(None), targets, firms)
                     blend += weight * (data.center + data.scale * data.bounded(values))
             errors: Predictions = multilevel
-            if problem.spec.draws and (data.family.are_shares or not problem.takes_fractions):
-                errors = multilevel.under(self._error_model(fit, data.family.link))
+            if problem.spec.draws and self._fractions:
+                errors = self._errors_of_fractions(self._fractions, target, blend)
             elif problem.spec.draws:
-                errors = self._errors_of_fractions(target, blend)
+                errors = multilevel.under(self._error_model(fit, data.family.link))
         return StackPredictions(multilevel.cell_of_row, blend, errors, data.family, target.versions)
 
-    def _errors_of_fractions(self, target: Target, blend: Floats) -> Predictions:
+    def _errors_of_fractions(self, numbers: Weighted, target: Target, blend: Floats) -> Predictions:
         """Model a number's errors on the logit scale of its range, as the other methods do."""
-        problem, response = self.problem, self.fit.response
-        ends, mean = response.scores[[0, -1]], weighted_mean(response.answers, response.weight)
+        response = self.fit.response
+        ends, mean = self._ends, weighted_mean(response.answers, response.weight)
 
         def fractions(values: Floats) -> Floats:
             # A learner may predict past the ends of the answers, where there is no logit.
             return np.asarray((values.clip(*(0.9 * ends + 0.1 * mean)) - ends[0]) / np.ptp(ends))
 
-        numbers = as_fractions(response, self.fit.formula, problem.modelled_groups)
-        fitted = fit_multilevel(problem, replace(self._weighted, response=numbers))
+        fitted = fit_multilevel(self.problem, numbers)
         model = self._error_model(fitted.fit, lambda values: BINOMIAL.link(fractions(values)))
         errors = fitted.predict(target, self.located).under(model)
         parts = errors.cell_of_row, fractions(blend), errors, BINOMIAL, target.versions
