@@ -72,7 +72,9 @@ def _scale(model: ModelBuilder, listed: dict[Term, ScalePrior], term: Term) -> S
     if term not in model.problem.formula.random and term.group != (STEP,):
         whole = Term(tuple(x for x in term.group if x != STEP), structure=term.structure)
         own = listed.get(whole) or _over_time(model, listed, whole)
-        return ScalePrior(OWN_TO_A_STEP * own.median, usual.open_spread)
+        # A whole nation may move to the ends of a scale as far as it moves along it.
+        is_nation = set(model.problem.spec.time) == set(whole.group)
+        return ScalePrior((1 if is_nation else OWN_TO_A_STEP) * own.median, usual.open_spread)
     return _over_time(model, listed, term)
 
 
