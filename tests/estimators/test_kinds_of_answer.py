@@ -151,6 +151,16 @@ def test_one_huge_amount_counts_in_the_nation_but_does_not_carry_its_area(method
     assert nation["sd"].item() == pytest.approx(survey["y"].sem(), rel=0.2)
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("givers", [8, 40])
+def test_an_amount_that_is_nothing_or_the_most_has_its_standard_error(givers, sign):
+    survey, frame = two_groups(lambda rng, few: 25.0 * sign * (np.arange(2000) < givers), 2000)
+    options = {"demographics": "group", "by": [], "family": "gaussian"}
+    nation = poststrat.estimate(survey, frame, "y", "area", "mrp", **options).iloc[0]
+    assert abs(nation["estimate"] - survey["y"].mean()) < 0.4 * survey["y"].sem()
+    assert nation["sd"] == pytest.approx(survey["y"].sem(), rel=0.25)
+
+
 def test_a_poll_s_own_error_is_a_modest_share_of_an_amount_that_few_give():
     survey, frame = two_groups(lambda rng, few: rng.binomial(1, 0.1, len(few)) * 1.0, 4000)
     survey["y"] *= np.random.default_rng(2).lognormal(4, 1.3, len(survey))

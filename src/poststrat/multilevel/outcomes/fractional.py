@@ -6,7 +6,7 @@ inside its scale. It assumes no distribution, and each group's answers have a di
 own, which is estimated first and becomes part of the weights.
 
 A skewed amount has far longer tails than this likelihood expects, and one huge answer would carry
-its small cell away. So the most extreme answers are drawn in, and their excess is shared by all.
+its small cell away. So the most extreme answers are drawn in, and all rise to keep the mean.
 """
 
 from collections.abc import Sequence
@@ -67,9 +67,8 @@ def as_fractions(response: Response, formula: Formula, groups: Sequence[str]) ->
 
     dispersion = _dispersions(squares(first, means), response, formula, groups)
     kept = _winsorised(fractions, means, dispersion, response)
-    # Every logit rises alike, to first order, so that the answers have their mean again.
-    rise = people @ (fractions - kept) / max(people @ (kept * (1 - kept)), 1e-300)
-    kept, means = ((x + rise * x * (1 - x)).clip(0, 1).round(10) for x in (kept, means))
+    excess = float(people @ (fractions - kept))
+    kept, means = _raised(kept, excess, people), _raised(means, excess, people)
     dispersion *= weighted_mean(squares(kept, means) / dispersion, people)
     # That rise has a sampling error too, which all groups share.
     lost = response.weight * people @ ((fractions - means) ** 2 - (kept - means) ** 2)
@@ -112,6 +111,13 @@ def _winsorised(
     if moved(limit) > error:
         limit = brentq(lambda x: moved(x) - error, limit, sizes.max())
     return np.asarray(fractions.clip(means - limit * sds, means + limit * sds).round(10))
+
+
+def _raised(fractions: Floats, excess: float, people: Floats) -> Floats:
+    """Raise every logit alike, to first order, so that the sum regains what was drawn in."""
+    slopes = fractions * (1 - fractions)
+    rise = excess and excess / (people @ slopes)
+    return np.asarray((fractions + rise * slopes).clip(0, 1).round(10))
 
 
 def _with_one_dispersion(
