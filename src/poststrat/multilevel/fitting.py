@@ -41,6 +41,8 @@ Inference = Literal["posterior", "ml"]
 MAX_STORED_EFFECTS = 2_000_000_000
 MAX_PAIRS = 1_000_000_000  # of terms, over all the cells
 LARGEST_DENSE_MAP = 100  # areas; a larger map is factored as the sparse matrix that it is
+# The peak need be found only to this share of a posterior standard deviation.
+PEAK_TOLERANCE = 0.05
 
 
 @cache
@@ -215,10 +217,11 @@ class Fit:
     def offset_of_priors(self) -> Floats:
         return self._matrix @ self._prior_means()
 
-    def peak_of(self, likelihood: Likelihood) -> Mode:
+    def peak_of(self, likelihood: Likelihood, tolerance: float = PEAK_TOLERANCE) -> Mode:
         """Find the posterior mode for other answers in the same cells, from a fresh start."""
         with one_thread():
-            return find_peak(LatentModel(self.prior, likelihood.shifted(self.offset_of_priors)))
+            problem = LatentModel(self.prior, likelihood.shifted(self.offset_of_priors))
+            return find_peak(problem, tolerance)
 
     @cached_property
     def peak(self) -> Mode:

@@ -14,6 +14,7 @@ from poststrat.core.columns import Floats, distinct, totals, weighted_mean
 from poststrat.multilevel.families import GAUSSIAN
 from poststrat.multilevel.fitting import Fit
 from poststrat.multilevel.formula.parsing import CLUSTER_WEIGHT, Formula
+from poststrat.multilevel.inference.optimise import GRADIENT_TOLERANCE
 from poststrat.multilevel.outcomes.response import Response
 
 PARTS = np.linspace(1, 0, 11)  # of the predicted log weights, that may be divided out
@@ -47,7 +48,8 @@ def net_of_predictors(
     # Without rounding, weights in other units would differ in their last bits and seem to vary.
     logs = np.log(response.weight / response.weight.max()).round(10)
     fit = _fit_of(logs, formula, response)
-    effects = fit.peak.mean
+    # A saved model of format 1 finds its weights again, and they must be the ones that it had.
+    effects = fit.peak_of(fit.likelihood, GRADIENT_TOLERANCE).mean
     of_clusters = np.zeros_like(effects)
     for term in fit.terms_with(clusters):
         of_clusters[fit.prior.slots[term]] = effects[fit.prior.slots[term]]

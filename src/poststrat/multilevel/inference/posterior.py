@@ -23,8 +23,6 @@ from poststrat.multilevel.inference.quadratic import QuadraticModel
 MAX_MISFIT = 0.008
 # The other ways are slow on a costly model. At 0.015, the worst area's interval was 20% too wide.
 MAX_COSTLY_MISFIT = 0.02
-# The peak need be found only to this share of a posterior standard deviation.
-PEAK_TOLERANCE = 0.05
 WATCHED_EFFECTS = 20
 MAX_LOGIT_VARIANCE = 4.0  # of any cell; no quadratic approximation holds over a wider range
 CHECKED_DRAWS, CHECKED_VALUES, FEWEST_CHECKED_DRAWS = 200, 1_000_000, 16
@@ -46,10 +44,8 @@ class Sample:
     effective_size: float
 
 
-def find_peak(problem: LatentModel) -> Mode:
-    return maximise(
-        problem, problem.system.fixed[:, :0], np.empty(0), tolerance=PEAK_TOLERANCE
-    ).mode
+def find_peak(problem: LatentModel, tolerance: float) -> Mode:
+    return maximise(problem, problem.system.fixed[:, :0], np.empty(0), tolerance=tolerance).mode
 
 
 def sample_posterior(peak: Mode, count: int, rng: np.random.Generator) -> Sample:
