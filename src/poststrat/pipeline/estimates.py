@@ -98,9 +98,8 @@ def estimate(
         kept[question] = _Kept(page.parent, question, [shared, own, tables], draws)
 
     stale = [question for question, files in kept.items() if not files.is_current()]
-    print(
-        f"{name}: fitting {listing(stale, 5) or 'nothing, as no fit has changed'}.", file=sys.stderr
-    )
+    # One write keeps the line whole, as Snakemake and other jobs share this stream.
+    sys.stderr.write(f"{name}: fitting {listing(stale, 5) or 'nothing, as no fit has changed'}.\n")
     for question in stale:
         kept[question].discard()
     analysis = Analysis(plan, raw, sampling)
