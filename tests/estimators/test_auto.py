@@ -72,6 +72,16 @@ def test_an_area_without_history_keeps_its_doubt(make_poll):
     assert table["sd"].iloc[39] > 2 * table["sd"].iloc[38]
 
 
+def test_areas_without_history_do_not_count_as_crossed_effects(make_poll, monkeypatch):
+    monkeypatch.setattr("poststrat.multilevel.algebra.layout.MAX_BORDER", 100)
+    survey, frame = make_poll(areas=300, size=3000)
+    shares = true_shares(frame)
+    table = estimate(survey, frame, history=history_like(shares[:150], 0.1), year=4)
+    table = table.set_index("state").loc[shares.index]
+    assert shares.between(table["lower"], table["upper"])[150:].mean() > 0.8
+    assert table["sd"][150:].mean() > 1.5 * table["sd"][:150].mean()
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

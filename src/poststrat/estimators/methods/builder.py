@@ -81,7 +81,9 @@ def plain_fit(problem: "Problem", formula: Formula, response: Response) -> Fit:
 
 def without_flat_slopes(formula: Formula, rows: pd.DataFrame) -> Formula:
     """Drop any slope by group whose covariate is one value, as for a party of a single region."""
-    terms = (x for x in formula.random if all(rows[name].nunique() > 1 for name in x.slopes))
+    terms = (
+        x for x in formula.random if x.is_switched or all(rows[y].nunique() > 1 for y in x.slopes)
+    )
     return replace(formula, random=tuple(terms))
 
 
@@ -116,8 +118,8 @@ class ModelBuilder:
             self._slopes = [Slopes([CLUSTER_WEIGHT], 0.0, COEFFICIENT_SD)] * is_weighted
         return self._slopes
 
-    def add_term(self, name: str, scale: ScalePrior) -> None:
-        self.terms.append(term := Term((name,)))
+    def add_term(self, term: Term, scale: ScalePrior) -> None:
+        self.terms.append(term)
         self.scales[term] = scale
 
     @cached_property

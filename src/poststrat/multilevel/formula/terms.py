@@ -28,6 +28,7 @@ class Term:
     structure: Structure = "independent"
     is_centred: bool = False  # whether its slopes turn about their means, with no intercept
     pool: str = ""  # terms of one column and one pool share a standard deviation
+    is_switched: bool = False  # whether its multiplier is no slope, but turns effects on and off
 
     @property
     def slopes(self) -> list[str]:

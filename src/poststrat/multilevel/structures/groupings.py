@@ -38,7 +38,7 @@ class Grouping:
                 f"{MAX_CORRELATED_COLUMNS}. For a factor, write (1|factor:group)."
             )
         self._center, self._scale = np.zeros(self.width), np.ones(self.width)
-        if term.slopes:
+        if term.slopes and not term.is_switched:
             self._standardise(size)
 
     def _standardise(self, size: Floats) -> None:

@@ -116,9 +116,11 @@ class Anchor:
             where = problem.area, problem.recorded, problem.unrecorded_groups
             return [Unrecorded(*where, own * model.family.logit_unit, widened=widened)]
         if absent.any():
-            labels = np.where(absent, model.areas.names, "with history")
-            model.areas.columns[NO_HISTORY] = model.areas.of_recorded[NO_HISTORY] = labels
-            model.add_term(NO_HISTORY, ScalePrior(widest, model.usual.open_spread))
+            # One level for all the other areas would cross the areas, which is far more costly.
+            areas = model.areas
+            areas.columns[NO_HISTORY] = areas.of_recorded[NO_HISTORY] = areas.names
+            term = Term((NO_HISTORY,), ((LACK_OF_HISTORY,),), is_switched=True)
+            model.add_term(term, ScalePrior(widest, model.usual.open_spread))
         return []
 
     def flattened(self) -> Floats:

@@ -7,6 +7,7 @@ from poststrat.estimators.components.poll_error import (
     poll_error_of,
 )
 from poststrat.estimators.methods.builder import ModelBuilder, ScalePrior, Slopes
+from poststrat.multilevel.formula.terms import Term
 
 _NAME = "poll error: {}"
 
@@ -20,7 +21,7 @@ def add_poll_bias(model: ModelBuilder, anchor: Anchor) -> None:
     for level in erring_levels(spec):
         model.biases.append(name := _NAME.format(level))
         areas.of_recorded[name] = areas.recorded_levels(level)
-        model.add_term(name, ScalePrior(median, usual.firm_spread))
+        model.add_term(Term((name,)), ScalePrior(median, usual.firm_spread))
     if LEAN in areas.columns and not spec.recalled:
         name = _NAME.format("flattening")
         areas.add(name, anchor.flattened() / model.unit * min(size / usual.poll_error, 1))
