@@ -16,6 +16,7 @@ from scipy.special import expit, softmax
 
 import poststrat
 from poststrat.cli import main
+from poststrat.estimators.regression.controls import Refit
 from poststrat.estimators.results.groups import Groups
 from poststrat.estimators.results.record import Record
 from poststrat.multilevel.families import GAUSSIAN
@@ -151,6 +152,26 @@ def test_a_control_that_the_model_lacks_leaves_the_slope_whole():
         assert replace(result, refit=None).regress(case.formula, areas)["upper"][1] < truth
 
 
+@pytest.mark.parametrize("method", ["auto", "mrp"])
+def test_areas_that_differ_more_than_their_people_imply_do_not_steepen_the_slope(method):
+    rng = np.random.default_rng(6)
+    areas = pd.DataFrame({"area": range(100), "graduates": rng.uniform(0.1, 0.9, 100)})
+    frame = areas.merge(pd.DataFrame({"educ": ["degree", "none"]}), how="cross")
+    has_degree = frame["educ"] == "degree"
+    frame["n"] = 1000 * frame["graduates"].where(has_degree, 1 - frame["graduates"])
+    # Living among graduates counts for more than being one.
+    frame["chance"] = expit(0.8 * has_degree + 1.6 * frame["graduates"] - 1.2)
+    survey = frame.sample(3000, replace=True, weights="n", random_state=rng)
+    survey = survey.assign(y=rng.binomial(1, survey["chance"]))
+    opinion = (frame["chance"] * frame["n"]).groupby(frame["area"]).sum() / 1000
+    areas["policy"] = rng.normal(opinion, 0.03)
+    options = {"demographics": ["educ"], "poll_error": 0, "draws": 400}
+    result = poststrat.estimate_draws(survey, frame, "y", "area", method, **options)
+    slope = result.regress("policy ~ estimate", areas).iloc[1]
+    assert slope["lower"] < 1 < slope["upper"] < 1.4
+    assert replace(result, refit=None).regress("policy ~ estimate", areas)["lower"][1] > 1
+
+
 @pytest.fixture(scope="module")
 def states():
     rng = np.random.default_rng(4)
@@ -177,6 +198,16 @@ def test_a_covariate_under_another_name_and_unit_is_not_added_again(result, stat
     assert table.attrs["context"] == ["income"]
     same = result.regress("policy ~ estimate + income", states.sample(frac=1, random_state=0))
     assert table["estimate"].tolist() == pytest.approx(same["estimate"] / [1, 1, 1000], rel=1e-4)
+
+
+def test_a_regression_does_not_depend_on_those_before_it(result, states):
+    formulas = [f"policy ~ estimate{x}" for x in (" + other", "", " + other", " + other")]
+    first, plain, *again = (result.regress(formula, states) for formula in formulas)
+    assert plain.attrs["context"] == ["income"]
+    assert all(first.equals(table) for table in again)
+    changed = states.assign(other=states["other"].to_numpy()[::-1])
+    fresh = replace(result, refit=Refit(result.refit.posed))
+    assert result.regress(formulas[0], changed).equals(fresh.regress(formulas[0], changed))
 
 
 def test_a_share_of_categories_is_refitted_with_controls_that_some_areas_lack(states):

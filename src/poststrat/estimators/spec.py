@@ -228,6 +228,8 @@ class Spec(SharedOptions):
     also_by: list[ColumnNames] = []
     # With these columns, the outcome is only the name of their scale.
     items: ColumnNames = []
+    # A regression asks the poll how far areas follow from their people.
+    learns_composition: bool = False
 
     @classmethod
     def of(cls, **options: Any) -> Self:
@@ -369,7 +371,8 @@ class Spec(SharedOptions):
         return self.is_given(name) and name not in self.unused
 
 
-_OF_NO_ESTIMATE = ("outcome", "area", "method", "formula", "counts", "also_by", "items")
+_INTERNAL = ("also_by", "items", "learns_composition")
+_OF_NO_ESTIMATE = ("outcome", "area", "method", "formula", "counts", *_INTERNAL)
 _SHARED = list(SharedOptions.model_fields)
 ESTIMATE_OPTIONS = [x for x in Spec.model_fields if x not in (*_OF_NO_ESTIMATE, *_SHARED)] + _SHARED
 FIT_OPTIONS = ["inference", "family", "categories", "weights", "counts", "neighbours", "priors"]

@@ -50,8 +50,8 @@ class AreaRegressions:
         shares = {x: result.share([x]) for x in result.record.categories or []} or {"": result}
         found = []
         with naming_files({AREAS: self.asked.areas}):
-            for category, share in shares.items():
-                for formula in self.asked.formulas:
+            for formula in self.asked.formulas:
+                for category, share in shares.items():
                     table = share.regress(formula, self.areas, family=self.asked.family)
                     about = {
                         x: table.attrs[x] for x in COLUMNS if x in table.attrs and x not in table

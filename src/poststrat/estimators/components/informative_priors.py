@@ -11,7 +11,7 @@ import numpy as np
 
 from poststrat.core.columns import numbers
 from poststrat.estimators.components import Component
-from poststrat.estimators.methods.builder import COMPOSITION, ModelBuilder, ScalePrior, Slopes
+from poststrat.estimators.methods.builder import ModelBuilder, ScalePrior, Slopes
 from poststrat.estimators.methods.catalogue import shipped_methods
 from poststrat.estimators.methods.terms import terms_of
 from poststrat.estimators.spec import KNOWN, Spec
@@ -111,7 +111,3 @@ def _add_slopes(model: ModelBuilder) -> None:
         sizes = np.log(people.clip(people[people > 0].min()))
         areas.add(SIZE, sizes - np.average(sizes, weights=people))
         slopes.append(Slopes([SIZE], 0.0, usual.size_sd * model.family.logit_unit))
-    if model.has_traits:
-        leans = model.composition.leans(model.composition.linear(model.of_people.at_peak()))
-        areas.add(COMPOSITION, areas.less_nation(leans) / model.unit)
-        slopes.append(Slopes([COMPOSITION], usual.composition_slope, usual.composition_sd))

@@ -83,9 +83,9 @@ def reposed(problem: Problem, **changes: Any) -> Problem:
     return _matched(Design(spec, problem.frame, problem.unrecorded), survey, labels)
 
 
-def with_covariates(problem: Problem, covariates: pd.DataFrame) -> Problem:
+def with_covariates(problem: Problem, covariates: pd.DataFrame, **changes: Any) -> Problem:
     """Pose the same question with further covariates, which have a row for each of the frame's."""
-    spec = problem.spec.changed(context=[*problem.spec.context, *covariates.columns])
+    spec = problem.spec.changed(**changes, context=[*problem.spec.context, *covariates.columns])
     frame = problem.frame.assign(**{x: covariates[x].to_numpy() for x in covariates.columns})
     design = Design(spec, frame, problem.unrecorded)
     return _matched(design, problem.survey, problem.response.labels)

@@ -1,10 +1,11 @@
 """A regression's controls join the model of opinion, as an imputation's model must hold them.
 
 Otherwise areas are shrunk towards a prediction that ignores the controls. What the estimates miss
-then goes with the controls, which take part of opinion's slope.
+then goes with the controls, which take part of opinion's slope. The same goes for what the
+areas' people imply, which the estimates follow.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -27,15 +28,22 @@ class Refit:
 
     posed: Posed
     grouping: int = 0
+    # Each category of an answer, and each outcome with the same controls, asks for the same fit.
+    _latest: list[tuple[pd.DataFrame, Estimates]] = field(default_factory=list, repr=False)
 
     def __call__(self, keys: pd.DataFrame, controls: pd.DataFrame) -> Estimates | None:
-        """Return None if the model holds all these columns, whose rows `keys` names."""
+        """Return None if the model serves as it is. `keys` names the rows of the controls."""
         problem = self.posed.problem
         covariates = _new(problem, _of_areas(problem, keys, controls))
-        if covariates.empty:
+        learns = bool(problem.traits) and not (problem.history or problem.is_textbook_model)
+        if covariates.empty and not learns:
             return None
-        widened = with_covariates(problem, covariates.add_suffix(" (control)"))
-        return answer(replace(self.posed, problem=widened))[self.grouping]
+        if not any(covariates.equals(before) for before, _ in self._latest):
+            named = covariates.add_suffix(" (control)")
+            widened = with_covariates(problem, named, learns_composition=learns)
+            result = answer(replace(self.posed, problem=widened))[self.grouping]
+            self._latest[:] = [(covariates, result)]
+        return self._latest[0][1]
 
 
 def refittable(posed: Posed, results: list[Estimates]) -> list[Estimates]:

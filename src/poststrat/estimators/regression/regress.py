@@ -63,13 +63,11 @@ def _with_controls(result: Estimates, rows: Rows) -> Estimates:
         )
         if not has_opinion and not {name for name, _ in column} <= grouped
     }
-    if not controls:
-        return result
     if result.refit:
-        return result.refit(rows.table[result.keys.columns], pd.DataFrame(controls)) or result
-    if lacking := [
-        x for x in rows.formula.slopes if x not in {*grouped, *model.slopes, "estimate"}
-    ]:
+        keys = rows.table[result.keys.columns]
+        return result.refit(keys, pd.DataFrame(controls, range(len(keys)))) or result
+    lacking = [x for x in rows.formula.slopes if x not in {*grouped, *model.slopes, "estimate"}]
+    if controls and lacking:
         warn(
             f"The model of opinion lacks {listing(lacking)}, so opinion's slope may be too flat. "
             "Fit it again with every control, as regress does for estimate_draws's own results."
