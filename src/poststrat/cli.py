@@ -219,7 +219,7 @@ def regress(output: Path | None, **options: Any) -> None:
 
     check_output(output, [options[name] for name in ("areas", "survey", "frame", *TABLES)])
     result, table = regress_from_files(**_given(options))
-    _tell(result)
+    _tell(result, {"estimates": result.table.attrs, "regression": table.attrs})
     write_table(table, output)
 
 
@@ -277,9 +277,9 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
     return given | {"priors": dict(options["priors"])}
 
 
-def _tell(result: "Estimates") -> None:
+def _tell(result: "Estimates", record: dict[Any, Any] | None = None) -> None:
     from poststrat.estimators.files import notes_on
 
-    click.echo(json.dumps(result.table.attrs, ensure_ascii=False), err=True)
+    click.echo(json.dumps(record or result.table.attrs, ensure_ascii=False), err=True)
     for note in notes_on(result.record):
         click.echo(f"Note: {note}", err=True)

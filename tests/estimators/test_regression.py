@@ -1,5 +1,6 @@
 """Regressions on synthetic estimates are set against other libraries, and against the truth."""
 
+import json
 import runpy
 import sys
 import warnings
@@ -218,11 +219,30 @@ def test_a_share_of_categories_is_refitted_with_controls_that_some_areas_lack(st
         table = parties.share(["left"]).regress("policy ~ estimate + other", areas)
     assert [str(x.message)[:28] for x in said] == [
         "There is no estimate for sta",
-        "2 rows of the table of areas",
+        "Rows of the table of areas t",
     ]
+    assert str(said[1].message).endswith("lack 'other' are left out: 2 in all.")
     assert (table.attrs["rows"], table.attrs["context"]) == (22, ["other (control)"])
-    with pytest.raises(poststrat.ConfigError, match="share"):
-        parties.regress("policy ~ estimate", states)
+
+
+def test_each_category_has_a_regression_of_its_own(states):
+    options = {"family": "categorical", "demographics": ["educ"], "draws": 100}
+    parties = poststrat.estimate_draws(SURVEY, FRAME, "party", "state", "mrp", **options)
+    table = parties.regress("policy ~ estimate", states)
+    assert [*table["category"].unique()] == [*table.attrs["sd"]] == parties.record.categories
+    left = parties.share(["left"]).regress("policy ~ estimate", states)
+    found = table[table["category"] == "left"].drop(columns="category").reset_index(drop=True)
+    pd.testing.assert_frame_equal(found, left)
+
+
+def test_a_result_in_the_history_is_no_outcome():
+    results = poststrat.example("results")
+    options = {"history": results.query("year < 2024"), "year": 2024, "draws": 100}
+    vote = poststrat.estimate_draws(SURVEY, FRAME, "vote", "state", "mrp", **options)
+    earlier = results.query("year == 2020").assign(percent=lambda x: (100 * x["value"]).round(1))
+    with pytest.raises(poststrat.ConfigError, match=r"from 'percent'.* the history's 2020"):
+        vote.regress("percent ~ estimate", earlier[::-1])
+    assert vote.regress("value ~ estimate", results.query("year == 2024"))["lower"][1] > 0
 
 
 @pytest.mark.parametrize(
@@ -234,6 +254,7 @@ def test_a_share_of_categories_is_refitted_with_controls_that_some_areas_lack(st
         ("policy ~ estimate + income + twice", "'twice' follows from"),
         ("policy ~ estimate + state", "too few"),
         ("income ~ estimate", "made from 'income'"),
+        ("twice ~ estimate", "made from 'twice'.* the context's 'income'"),
     ],
 )
 def test_a_faulty_regression_is_one_clear_error(result, states, formula, message):
@@ -251,6 +272,8 @@ def test_the_command_gives_the_same_table(result, states, tmp_path, monkeypatch)
     assert run.exit_code == 0, run.output
     expected = result.regress("policy ~ estimate + other", states)
     pd.testing.assert_frame_equal(pd.read_csv("out.csv"), expected, atol=1e-4)
+    record = json.loads(run.stderr.splitlines()[0])["regression"]
+    assert (record["family"], record["context"]) == ("gaussian", ["income", "other (control)"])
 
 
 def test_numbers_as_text_are_blamed_on_the_table_of_areas(result, states):

@@ -46,16 +46,12 @@ class AreaRegressions:
                 rows.refuse_circular(spec.context)
 
     def recorded(self, result: Estimates) -> Estimates:
-        """Add the regressions to the record. Each category's share has its own."""
-        shares = {x: result.share([x]) for x in result.record.categories or []} or {"": result}
+        """Add the regressions to the record."""
         found = []
         with naming_files({AREAS: self.asked.areas}):
             for formula in self.asked.formulas:
-                for category, share in shares.items():
-                    table = share.regress(formula, self.areas, family=self.asked.family)
-                    about = {
-                        x: table.attrs[x] for x in COLUMNS if x in table.attrs and x not in table
-                    }
-                    found += table.assign(category=category, **about).to_dict("records")
+                table = result.regress(formula, self.areas, family=self.asked.family)
+                about = {x: table.attrs.get(x, "") for x in COLUMNS if x not in table}
+                found += table.assign(**about).to_dict("records")
         details = result.record.details | {REGRESSIONS: found}
         return result.with_record(replace(result.record, details=details))

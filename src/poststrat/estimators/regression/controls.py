@@ -14,6 +14,7 @@ from poststrat.core.columns import factor, levels_present, numbers
 from poststrat.estimators.answering import answer
 from poststrat.estimators.problem.posing import with_covariates
 from poststrat.estimators.problem.problem import Posed, Problem
+from poststrat.estimators.regression.circular import refuse_inputs
 from poststrat.estimators.regression.rows import independent_columns
 from poststrat.estimators.results.estimates import Estimates
 from poststrat.estimators.results.groups import Groups
@@ -31,9 +32,12 @@ class Refit:
     # Each category of an answer, and each outcome with the same controls, asks for the same fit.
     _latest: list[tuple[pd.DataFrame, Estimates]] = field(default_factory=list, repr=False)
 
-    def __call__(self, keys: pd.DataFrame, controls: pd.DataFrame) -> Estimates | None:
-        """Return None if the model serves as it is. `keys` names the rows of the controls."""
+    def __call__(
+        self, keys: pd.DataFrame, outcome: "pd.Series[float]", controls: pd.DataFrame
+    ) -> Estimates | None:
+        """Return None if the model serves as it is. `keys` names the regression's rows."""
         problem = self.posed.problem
+        refuse_inputs(problem, keys, outcome)
         covariates = _new(problem, _of_areas(problem, keys, controls))
         learns = bool(problem.traits) and not (problem.history or problem.is_textbook_model)
         if covariates.empty and not learns:

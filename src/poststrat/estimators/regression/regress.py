@@ -1,5 +1,7 @@
 """A regression on estimates is put together here, and its coefficients are summarised."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
@@ -12,7 +14,7 @@ from poststrat.estimators.regression.instruments import instrumented
 from poststrat.estimators.regression.opinion import Blocks, Opinion
 from poststrat.estimators.regression.posterior import Regression
 from poststrat.estimators.regression.rows import AREAS, Rows, read_rows
-from poststrat.estimators.results.estimates import Estimates
+from poststrat.estimators.results.estimates import CATEGORY, Estimates
 from poststrat.estimators.results.groups import Groups
 from poststrat.estimators.results.intervals import summary_table
 from poststrat.multilevel.design import MAX_FIXED_COLUMNS, column_name
@@ -33,7 +35,8 @@ def regress(
             "Direct estimates are no posterior, so a slope on them would be too flat."
         )
     if record.categories:
-        raise ConfigError("Regress on one share or mean, such as that of share() or mean().")
+        shares = {x: result.share([x]) for x in record.categories}
+        return _stacked({x: regress(y, formula, areas, family, level) for x, y in shares.items()})
     keys = result.keys.reset_index(drop=True)
     keys = keys[result.table["estimate"].notna().to_numpy()]
     rows = read_rows(formula, areas, keys, family, record.roles.get("time", []), record.every)
@@ -52,6 +55,14 @@ def regress(
     return table
 
 
+def _stacked(of_categories: dict[Any, pd.DataFrame]) -> pd.DataFrame:
+    table = pd.concat(list(of_categories.values()), keys=list(of_categories), names=[CATEGORY])
+    table = table.reset_index(CATEGORY).reset_index(drop=True)
+    sds = {category: each.attrs["sd"] for category, each in of_categories.items()}
+    table.attrs = next(iter(of_categories.values())).attrs | {"sd": sds}
+    return table
+
+
 def _with_controls(result: Estimates, rows: Rows) -> Estimates:
     """Return estimates whose model has the controls, unless it has an effect for each level."""
     model = parse(result.record.formula or "y ~ 1")
@@ -65,7 +76,8 @@ def _with_controls(result: Estimates, rows: Rows) -> Estimates:
     }
     if result.refit:
         keys = rows.table[result.keys.columns]
-        return result.refit(keys, pd.DataFrame(controls, range(len(keys)))) or result
+        outcome = pd.Series(rows.outcome, name=rows.formula.outcome)
+        return result.refit(keys, outcome, pd.DataFrame(controls, keys.index)) or result
     lacking = [x for x in rows.formula.slopes if x not in {*grouped, *model.slopes, "estimate"}]
     if controls and lacking:
         warn(

@@ -16,6 +16,7 @@ from poststrat.core.columns import (
 from poststrat.core.errors import ConfigError, DataError, FormulaError, abridged, listing, warn
 from poststrat.core.levels import spelled_like
 from poststrat.core.missing_codes import refuse_missing_codes
+from poststrat.estimators.regression.circular import circular
 from poststrat.frames.refusals import described
 from poststrat.io.dates import in_periods
 from poststrat.multilevel.design import Column, column_name, expand, raw_matrix, survey_cells
@@ -50,10 +51,7 @@ class Rows:
 
     def refuse_circular(self, context: list[str]) -> None:
         if self.formula.outcome in context:
-            raise ConfigError(
-                f"The estimates are made from {self.formula.outcome!r}, so they cannot also "
-                "explain it. Leave it out of context."
-            )
+            raise circular(self.formula.outcome, "that part of the context")
 
 
 def read_formula(text: str) -> Formula:
@@ -108,7 +106,7 @@ def read_rows(
     is_lacking = table[place >= 0].isna()
     if count := int(is_lacking.any(axis=1).sum()):
         names = listing(table.columns[is_lacking.any()])
-        warn(f"{count:,} rows of the {AREAS} lack {names}, and are left out.")
+        warn(f"Rows of the {AREAS} that lack {names} are left out: {count:,} in all.")
     table.index = keys.index[place]
     table = table[(place >= 0) & table.notna().all(axis=1)].sort_values(own, kind="stable")
     area = sorted((x for x in by if x not in time), key=lambda name: table[name].nunique())[-1:]

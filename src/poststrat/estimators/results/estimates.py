@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from poststrat.estimators.elections.seats import SeatValues
     from poststrat.estimators.models.model import Model
 
-_Refit = Callable[[pd.DataFrame, pd.DataFrame], "Estimates | None"]
+_Refit = Callable[[pd.DataFrame, "pd.Series[float]", pd.DataFrame], "Estimates | None"]
 __all__ = ["CATEGORY", "Estimates", "with_all_intervals", "with_gaps_between_areas"]
 
 
@@ -184,7 +184,8 @@ class Estimates:
     ) -> pd.DataFrame:
         """Regress something about the areas on their true opinion, which these estimates measure.
 
-        The model of opinion is first fitted again with any controls that it lacks.
+        The model of opinion is first fitted again, with any controls that it lacks and a free slope
+        on what the areas' people imply.
 
         Args:
             formula: `estimate` stands for true opinion. There may be controls, interactions and
@@ -195,7 +196,7 @@ class Estimates:
 
         Returns:
             A row for each `term`, with `estimate`, `sd`, `lower` and `upper`. The estimate is the
-            posterior median, or for a logit the mode.
+            posterior median, or for a logit the mode. Each `category` has its own regression.
 
         Example:
             >>> states = poststrat.estimate_draws(survey, frame, "support", "state", "mrp")
@@ -410,9 +411,9 @@ def with_gaps_between_areas(result: Estimates) -> Estimates:
 
 
 def _combined_refit(
-    refit: _Refit, weights: Sequence[float], family: Family, *controls: pd.DataFrame
+    refit: _Refit, weights: Sequence[float], family: Family, *regression: Any
 ) -> Estimates | None:
-    result = refit(*controls)
+    result = refit(*regression)
     return result and result._combined(weights, family)
 
 
