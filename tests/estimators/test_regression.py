@@ -101,6 +101,19 @@ def test_a_panels_lasting_residuals_are_no_independent_evidence():
     assert np.abs(errors).max() < 2.5
 
 
+def test_a_model_that_overstates_change_does_not_flatten_a_panel_s_slope():
+    rng = np.random.default_rng(8)
+    panel = pd.MultiIndex.from_product([range(12), range(40)], names=["area", "year"]).to_frame()
+    panel = panel.reset_index(drop=True)
+    truth = rng.normal(size=12)[panel["area"]]
+    panel["y"] = rng.normal(truth, 0.3)
+    means = rng.normal(truth, 0.25)
+    draws = rng.normal(means[:, None], 0.3, (len(panel), 400))
+    slope = estimates(panel[["area", "year"]], draws).regress("y ~ estimate", panel).iloc[1]
+    assert slope["estimate"] > 0.85
+    assert slope["lower"] < 1 < slope["upper"]
+
+
 def test_a_short_panel_with_an_intercept_for_each_area_takes_no_logit():
     rng, keys = np.random.default_rng(7), pd.MultiIndex.from_product([range(30), range(4)])
     keys, opinion = keys.to_frame(False, ["area", "year"]), rng.normal(size=120)

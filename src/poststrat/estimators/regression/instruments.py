@@ -9,28 +9,24 @@ import numpy as np
 from scipy.special import softmax
 
 from poststrat.core.columns import Floats
-from poststrat.estimators.regression.posterior import (
-    DRAWS,
-    Regression,
-    Solved,
-    log_prior,
-    resampled,
-)
+from poststrat.estimators.regression.posterior import DRAWS, Regression, log_prior, resampled
 
-_FLAT = 100.0  # A prior so many times wider leaves least squares.
 _OVER_ROWS = (0, 1), (0, 1)
 
 
 def instrumented(
-    model: Regression, opinions: Floats, slopes: Floats, sds: Floats, rng: np.random.Generator
+    model: Regression, opinions: Floats, sds: Floats, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
-    """Return draws of the slopes and the controls' coefficients, given the joint posterior's.
+    """Return draws of the slopes and the controls' coefficients, given the joint posterior's SDs.
 
     The draws of opinion are laid out by area and row, as the model's arrays are.
     """
-    count, sizes = slopes.shape[1], np.sqrt((model.expected**2).sum((0, 1)) / model.is_row.sum())
-    variance = np.mean((model.multipliers @ np.median(slopes, axis=0)) ** 2 * opinions.var(axis=-1))
-    weights = _least_squares(model, np.median(sds, axis=0), float(variance))
+    count = model.expected.shape[-1]
+    sizes = np.sqrt((model.expected**2).sum((0, 1)) / model.is_row.sum())
+    # Weights that allowed for a panel's intercepts would rest the slope on change within areas,
+    # which polls measure worst. So these are least squares', and the intercepts only add noise.
+    columns = np.concatenate([model.expected, model.controls], axis=-1)
+    weights = columns / (columns**2).sum(axis=(0, 1))
     exact = np.tensordot(model.outcome, weights, 2) - _noise(model, weights, sds, rng)
     # This is what a unit of each slope adds to each coefficient, for each draw of opinion.
     by_slope = (weights * x.T[..., None] for x in model.multipliers.T)
@@ -43,17 +39,6 @@ def instrumented(
     heights = log_prior(ratios[..., 0] * sizes) - np.linalg.slogdet(moved[:, :count])[1]
     taken = resampled(softmax(heights))
     return np.asarray(ratios[taken, :, 0]), controls[taken] @ model.reported.T
-
-
-def _least_squares(model: Regression, sds: Floats, variance: float) -> Floats:
-    """Return each row's weight in each coefficient, with this `variance` for opinion's errors."""
-    own, within, shared = model.errors(np.zeros((1, model.expected.shape[-1])), sds[None])
-    shared = np.concatenate([model.expected[None], shared], axis=-1)
-    width = model.expected.shape[-1] + model.controls.shape[-1]
-    shared[..., :width] *= _FLAT
-    solved = Solved.of(model.outcome[None], own + variance, within, shared)
-    weights = _FLAT * np.linalg.solve(solved.precision[0], solved.divided[0].T)[:width]
-    return np.asarray(weights.T.reshape(*model.outcome.shape, width))
 
 
 def _noise(model: Regression, weights: Floats, sds: Floats, rng: np.random.Generator) -> Floats:

@@ -152,7 +152,6 @@ class Solved:
     log_determinant: Floats
     effects: Floats
     precision: Floats  # of the effects
-    divided: Floats  # their columns, divided by the blocks
 
     @classmethod
     def of(cls, values: Floats, noise: Floats, within: Floats, shared: Floats) -> "Solved":
@@ -163,4 +162,4 @@ class Solved:
         effects = np.linalg.solve(precision, divided.mT @ values.reshape(len(values), -1, 1))
         weights = (inverse @ values[..., None])[..., 0] - (divided @ effects).reshape(values.shape)
         sizes = np.linalg.slogdet(blocks)[1].sum(axis=1) + np.linalg.slogdet(precision)[1]
-        return cls(weights, sizes, np.asarray(effects[..., 0], float), precision, divided)
+        return cls(weights, sizes, np.asarray(effects[..., 0], float), precision)

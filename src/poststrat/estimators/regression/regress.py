@@ -123,7 +123,7 @@ def _fitted(rows: Rows, draws: Floats, result: Estimates, level: float) -> pd.Da
     rng = np.random.default_rng(result.record.seed or 0)
     slopes, sds, coefficients = model.draws(rng)
     if not rows.is_binary:
-        slopes, coefficients = instrumented(model, blocks.padded(draws), slopes, sds, rng)
+        slopes, coefficients = instrumented(model, blocks.padded(draws), sds, rng)
 
     values = np.empty((len(rows.columns), len(slopes)))
     values[rows.has_opinion] = unit * to_slopes @ slopes.T
