@@ -102,7 +102,8 @@ def settle(peak: Mode) -> tuple[QuadraticModel, Proposal]:
     for _ in range(MOST_REFITS):
         reach = np.where(is_variance, center, 1) / 6
         step = np.clip(covariance @ here, -reach, reach)
-        center = center + step
+        # Where whole areas answer alike, the variances can run off to where no point is in range.
+        center = np.minimum(center + step, LARGEST_VARIANCE ** (1 / 6))
         if model.tails or not problem.likelihood.is_quadratic:
             model = model.refitted(proposal.parameters(center))
         if step @ here < SETTLED**2:
