@@ -108,3 +108,32 @@ def test_neither_the_order_of_rows_nor_any_code_shows(tmp_path):
     assert not any(table.isin(set(poll["zip"])).any(axis=None) for table in tables)
     again = poststrat.load(tmp_path / "saved").poststratify(FRAME, by="state_senate")
     assert again["sd"].to_numpy() == pytest.approx(result.table["sd"].to_numpy())
+
+
+def test_a_history_s_differences_are_not_flattened():
+    poll, truth = simulated(size=60_000)
+    history = truth.rename_axis("state_senate").reset_index(name="value").assign(year=2020)
+    table = estimate(poll[["zip", "y"]], history=history, year=2024).table
+    slope = np.polyfit(truth[table["state_senate"]], table["estimate"], 1)[0]
+    assert slope == pytest.approx(1, abs=0.07)
+
+
+def election(size):
+    """A poll of three parties, and the results. The third stands in every other area."""
+    poll, rng = simulated(size=size)[0], np.random.default_rng(1)
+    shares = pd.DataFrame([[0.3, 0.3, 0.4], [0.5, 0.5, 0]] * 30, AREAS, ["a", "b", "c"])
+    below = shares.loc[poll["state_senate"]].cumsum(axis=1) < rng.random((size, 1))
+    results = shares.rename_axis("state_senate").melt(ignore_index=False, var_name="category")
+    poll = poll[["zip"]].assign(y=shares.columns[below.sum(axis=1)])
+    return poll, results.reset_index().query("value > 0").assign(year=2020)
+
+
+@pytest.mark.parametrize("has_history", [False, True])
+def test_a_party_is_not_diluted_by_neighbours_who_could_not_vote_for_it(has_history):
+    poll, results = election(30_000)
+    history = {"history": results, "year": 2024} if has_history else {}
+    standing = results[["state_senate", "category"]]
+    with pytest.warns(UserWarning, match="where that did not stand"):
+        table = estimate(poll, family="categorical", standing=standing, **history).table
+    found = table.pivot(index="state_senate", columns="category", values="estimate")
+    assert found["c"][AREAS[::2]].mean() == pytest.approx(0.4, abs=0.025)

@@ -17,6 +17,7 @@ from poststrat.estimators.methods.builder import without_flat_slopes
 from poststrat.estimators.methods.fitted import Fitted, FittedSteps
 from poststrat.estimators.problem.area_means import in_recorded_areas
 from poststrat.estimators.problem.evidence import Evidence
+from poststrat.estimators.problem.placing import has_split_units, misplacement
 from poststrat.estimators.problem.problem import Problem
 from poststrat.estimators.results.groups import Groups
 from poststrat.multilevel.outcomes.response import Response
@@ -34,7 +35,9 @@ def fit_contests(
     ballots = pd.DataFrame(True, problem.area_names, names) if ballots is None else ballots[names]
     derived = _last_shares(problem)
     problem = replace(problem, frame=derived.added_to(problem.frame))
-    response = replace(whole.response, rows=derived.added_to(whole.response.rows, True))
+    # The last shares are not blended here, as each contest blends all its covariates.
+    rows, lookup = whole.response.rows, derived.of_respondents
+    response = replace(whole.response, rows=lookup.added_to(rows) if lookup else rows)
     last_shares = list(derived.of_areas.values.columns) if derived.of_areas else []
     found, parts, fixed = splits(response), [], {}
     for number, split in enumerate(found):
@@ -104,6 +107,11 @@ def _answers(
     people = binary.weight * binary.respondents
     # Where the poll places people only in a region, some who said no never had the choice.
     everyone, yes = (np.bincount(home, x, len(reach)) for x in (people, people * binary.answers))
+    if has_split_units(binary.rows):
+        # Nor had some who were allotted to a contested area, but live in another.
+        moves = misplacement(binary.rows, problem.recorded, problem.recorded_names)
+        shift = np.bincount(home, people * (moves @ reach), len(reach)) / everyone.clip(1e-9)
+        reach = np.where(reach > 0, reach + shift, 0)
     offered = np.maximum((reach * everyone - yes) / (everyone - yes).clip(1e-9), reach / 2)
     counted = np.where(binary.answers == 1, reach[home] > 0, offered.clip(0, 1)[home])
     binary = replace(binary, weight=binary.weight * counted).where(counted > 0)

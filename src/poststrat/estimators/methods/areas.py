@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from poststrat.core.columns import Floats, Ints, distinct, factor, numbers, require
+from poststrat.core.columns import Floats, Ints, distinct, factor, levels_present, numbers, require
 from poststrat.core.errors import DataError
+from poststrat.estimators.problem.placing import has_split_units, misplacement
 from poststrat.estimators.results.groups import Groups
 
 if TYPE_CHECKING:
@@ -39,6 +40,19 @@ class Lookup:
             row = np.where(own < 0, row, len(areas) + own)
         return table.assign(**{str(x): values.array.take(row) for x, values in columns.items()})
 
+    def blended_into(self, respondents: pd.DataFrame) -> pd.DataFrame:
+        """Give those of a split unit its areas' mean numbers. A wrong area's flatten the slopes."""
+        rows, area = self.added_to(respondents), self.keys.columns[0]
+        if not has_split_units(rows):
+            return rows
+        names = sorted(levels_present(self.keys, area))
+        if not (moves := misplacement(rows, area, names).tocoo()).nnz:
+            return rows
+        moved = rows[self.keys.columns].iloc[moves.row].assign(**{area: np.take(names, moves.col)})
+        there = self.added_to(moved)[self.values.select_dtypes("number").columns]
+        shifts = {x: np.bincount(moves.row, moves.data * there[x], len(rows)) for x in there}
+        return rows.assign(**{str(x): rows[x] + shift for x, shift in shifts.items()})
+
 
 @dataclass(frozen=True)
 class DerivedColumns:
@@ -56,8 +70,9 @@ class DerivedColumns:
             require(table, [name], "frame")
             values = numbers(table, name, "frame").clip(*self.bounds.get(name, (-np.inf, np.inf)))
             table = table.assign(**{name: (values - mean) / sd})
-        lookup = self.of_respondents if are_respondents else self.of_areas
-        return lookup.added_to(table) if lookup else table
+        if are_respondents:
+            return self.of_respondents.blended_into(table) if self.of_respondents else table
+        return self.of_areas.added_to(table) if self.of_areas else table
 
 
 class AreaColumns(Groups):

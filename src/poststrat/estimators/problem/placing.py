@@ -116,9 +116,9 @@ def misplacement(rows: pd.DataFrame, area: str, areas: list[str]) -> csr_array:
     parts["area"] = pd.Index(areas).get_indexer(pd.Index(respelled(parts["area"], areas, "survey")))
     parts = parts[parts["area"] >= 0]
     parts["share"] /= parts.groupby("unit")["share"].transform("sum")
-    parts = pd.DataFrame({"row": range(len(rows)), "unit": unit}).merge(parts)
-    row, other, share = (parts[name].to_numpy() for name in ("row", "area", "share"))
     own, shape = places_among(rows, area, areas), (len(rows), len(areas))
+    parts = pd.DataFrame({"row": range(len(rows)), "unit": unit})[own >= 0].merge(parts)
+    row, other, share = (parts[name].to_numpy() for name in ("row", "area", "share"))
     return csr_array((share, (row, other)), shape) - csr_array((share, (row, own[row])), shape)
 
 
