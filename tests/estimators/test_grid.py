@@ -43,6 +43,13 @@ def test_a_case_keeps_the_rules(words):
     assert not verdict.failures, str(verdict)
 
 
+def test_a_party_that_whole_areas_never_choose_is_sampled():
+    """In this world, the approximation's variances run past their limit."""
+    words = "method=mrp answer=unordered size=100000 areas=10 by=market weights=informative "
+    words += "clusters=yes history=yes placed=zip poll_error=default"
+    assert GRID["one_run"](GRID["parsed"](words), seed=1002, draws=200)["all"] >= 0.75
+
+
 def test_the_cases_hold_every_valid_pair_of_levels():
     cases = GRID["all_pairs"](np.random.default_rng(0))
     held = {pair for case in cases for pair in combinations(GRID["words"](case), 2)}
